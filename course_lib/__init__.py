@@ -9,22 +9,22 @@ from course_lib import teaching as _teaching
 from course_lib.data.datasets import data_path, load
 from course_lib.data.population import Population
 from course_lib.data.tables.reader import read_table
-from course_lib.stats.autoregression import Autoregression, SameAsToday
-from course_lib.stats.comparison import compare
-from course_lib.stats.decomposition import decompose
 from course_lib.stats.ensembles import Average, Bagging
 from course_lib.stats.estimator import fresh_copy
-from course_lib.stats.lags import lag_table
-from course_lib.stats.linear import Linear, Ridge
+from course_lib.stats.linear.models import Linear, Ridge
+from course_lib.stats.linear.polynomial import Polynomial
+from course_lib.stats.linear.rank_warning import RankWarning
 from course_lib.stats.metrics import adjusted_r2, mae, mse, r2, residuals, rmse, rss
-from course_lib.stats.nested import nested_cross_validate
-from course_lib.stats.polynomial import Polynomial
-from course_lib.stats.preparation import Prepared
-from course_lib.stats.rank_warning import RankWarning
-from course_lib.stats.selection import error_curve
+from course_lib.stats.prepared import Prepared
+from course_lib.stats.series.autoregression import Autoregression, SameAsToday
+from course_lib.stats.series.lags import lag_table
 from course_lib.stats.splits import GroupKFold, HoldOut, KFold, LeaveOneOut, RollingOrigin
 from course_lib.stats.trees import RegressionTree
-from course_lib.stats.validation import cross_validate
+from course_lib.stats.validation.comparison import compare
+from course_lib.stats.validation.cross_validation import cross_validate
+from course_lib.stats.validation.decomposition import decompose
+from course_lib.stats.validation.nested import nested_cross_validate
+from course_lib.stats.validation.selection import error_curve
 
 __all__ = [
     "Autoregression",

@@ -13,7 +13,6 @@ from course_lib.stats.estimator import (
     predictions_of,
     takes_groups,
 )
-from course_lib.stats.folds import Folds
 from course_lib.stats.inputs import (
     Data,
     Floats,
@@ -25,10 +24,9 @@ from course_lib.stats.inputs import (
     take_rows,
 )
 from course_lib.stats.labels import label_numbers
+from course_lib.stats.linear.rank_warning import one_rank_warning
 from course_lib.stats.metrics import mse
-from course_lib.stats.problem import as_splitter
 from course_lib.stats.progress import progress
-from course_lib.stats.rank_warning import one_rank_warning
 from course_lib.stats.refit import refit_loop_with_groups
 from course_lib.stats.trees.bagged import (
     are_grown_together,
@@ -36,6 +34,8 @@ from course_lib.stats.trees.bagged import (
     grow_together,
     predict_together,
 )
+from course_lib.stats.validation.folds import Folds
+from course_lib.stats.validation.problem import as_splitter
 
 WEIGHT_FOLDS = 5
 

@@ -16,8 +16,8 @@ from numpy.typing import ArrayLike
 from course_lib.teaching import colors
 
 if TYPE_CHECKING:
-    from course_lib.stats.decomposition import Decomposition
-    from course_lib.stats.selection import ErrorCurve
+    from course_lib.stats.validation.decomposition import Decomposition
+    from course_lib.stats.validation.selection import ErrorCurve
 
 _ROLES = {
     "training": (colors.TRAIN, "o"),

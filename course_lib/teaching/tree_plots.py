@@ -14,7 +14,7 @@ from matplotlib.text import Text
 
 from course_lib.stats.inputs import Data, Floats, as_target, check_same_length, check_whole_number
 from course_lib.stats.trees import RegressionTree
-from course_lib.stats.trees.reading import Node, count_of
+from course_lib.stats.trees.rules import Node, count_of
 from course_lib.teaching import colors
 from course_lib.teaching.figures import WIDTH
 from course_lib.teaching.plots import axes_or_new, plot_rows

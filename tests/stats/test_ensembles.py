@@ -9,7 +9,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsRegressor
 
 from course_lib.stats.ensembles import Average, Bagging, best_weights, bootstrap_samples
-from course_lib.stats.linear import Linear
+from course_lib.stats.linear.models import Linear
 from course_lib.stats.splits import LeaveOneOut
 from course_lib.stats.trees import RegressionTree, bagged
 

@@ -10,9 +10,9 @@ from typing import TypeGuard
 import numpy as np
 
 from course_lib.stats.inputs import Data, Floats, Rows
-from course_lib.stats.trees.nodes import Nodes
-from course_lib.stats.trees.sample import Integers, Sample
-from course_lib.stats.trees.threads import mapper
+from course_lib.stats.trees.engine.nodes import Nodes
+from course_lib.stats.trees.engine.sample import Integers, Sample
+from course_lib.stats.trees.engine.threads import mapper
 from course_lib.stats.trees.tree import RegressionTree
 
 BATCH = 2**18  # cells of X, over all the trees that are grown in one pass

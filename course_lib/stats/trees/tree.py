@@ -13,14 +13,14 @@ from course_lib.stats.inputs import (
     check_same_length,
     check_whole_number,
 )
-from course_lib.stats.trees import linear_leaves
 from course_lib.stats.trees.encoding import Encoding
-from course_lib.stats.trees.growth import grow
-from course_lib.stats.trees.leaves import ConstantLeaves
-from course_lib.stats.trees.nodes import Nodes
-from course_lib.stats.trees.reading import Node, Text, rules
-from course_lib.stats.trees.sample import Sample
-from course_lib.stats.trees.threads import Mapper, mapper
+from course_lib.stats.trees.engine import linear_leaves
+from course_lib.stats.trees.engine.growth import grow
+from course_lib.stats.trees.engine.leaves import ConstantLeaves
+from course_lib.stats.trees.engine.nodes import Nodes
+from course_lib.stats.trees.engine.sample import Sample
+from course_lib.stats.trees.engine.threads import Mapper, mapper
+from course_lib.stats.trees.rules import Node, Text, rules
 
 
 class RegressionTree(Estimator):

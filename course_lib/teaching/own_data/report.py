@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from course_lib.stats.comparison import t_multiplier
 from course_lib.stats.inputs import Floats, Rows
+from course_lib.stats.validation.comparison import t_multiplier
 
 _FEW_BLOCKS = 30
 

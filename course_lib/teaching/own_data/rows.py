@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from course_lib.stats.inputs import Rows
-from course_lib.stats.preparation import MAX_CATEGORIES
+from course_lib.stats.prepared import MAX_CATEGORIES
 from course_lib.stats.splits import Split
 
 # The lesson runs in reasonable time on this many numbers, once its table is prepared.

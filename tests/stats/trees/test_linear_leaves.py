@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from course_lib.stats.trees import RegressionTree, linear_leaves
+from course_lib.stats.trees import RegressionTree
+from course_lib.stats.trees.engine import linear_leaves
 from tests.stats.trees import brute_force
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from course_lib.stats.inputs import Floats, Rows
-from course_lib.stats.trees.leaves import ConstantLeaves
-from course_lib.stats.trees.sample import ONE, Flags, Groups, Sample
-from course_lib.stats.trees.threads import Mapper
+from course_lib.stats.trees.engine.leaves import ConstantLeaves
+from course_lib.stats.trees.engine.sample import ONE, Flags, Groups, Sample
+from course_lib.stats.trees.engine.threads import Mapper
 
 NOWHERE, LEFT, RIGHT = 0, 1, 2
 TIE = 1e-11  # gains this close, relatively, differ only by rounding

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from course_lib.stats.inputs import Floats, Rows
-from course_lib.stats.trees.leaves import TINY, ConstantLeaves, GainFunction
-from course_lib.stats.trees.nodes import Lines
-from course_lib.stats.trees.sample import ONE, Flags, Groups, Integers, Sample
+from course_lib.stats.trees.engine.leaves import TINY, ConstantLeaves, GainFunction
+from course_lib.stats.trees.engine.nodes import Lines
+from course_lib.stats.trees.engine.sample import ONE, Flags, Groups, Integers, Sample
 
 MOST_COLUMNS = 50  # the search's time grows as the fourth power of the numeric columns
 COLLINEAR = 1e-10  # a column adds nothing if the others leave less than this share of its squares

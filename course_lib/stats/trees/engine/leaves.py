@@ -6,8 +6,8 @@ from typing import TypeAlias
 import numpy as np
 
 from course_lib.stats.inputs import Floats, Rows
-from course_lib.stats.trees.nodes import Lines
-from course_lib.stats.trees.sample import ONE, Flags, Groups, Integers, Sample
+from course_lib.stats.trees.engine.nodes import Lines
+from course_lib.stats.trees.engine.sample import ONE, Flags, Groups, Integers, Sample
 
 # From entries in order (column × position), n_left × n_right for a cut after each position,
 # and which of those cuts are allowed, to the gain of each cut.

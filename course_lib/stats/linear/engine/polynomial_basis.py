@@ -15,7 +15,7 @@ import numpy as np
 
 from course_lib.stats.identities import blocks
 from course_lib.stats.inputs import Floats
-from course_lib.stats.triangles import cholesky
+from course_lib.stats.linear.engine.triangles import cholesky
 
 ROUNDING = 1e-14
 NEARLY_ORTHOGONAL = 10  # a condition number from which one pass gives orthonormal to ROUNDING

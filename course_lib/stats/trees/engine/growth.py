@@ -6,11 +6,11 @@ from itertools import count
 import numpy as np
 
 from course_lib.stats.inputs import Floats, Rows
-from course_lib.stats.trees.leaves import ConstantLeaves
-from course_lib.stats.trees.nodes import Lines, Nodes, category_key
-from course_lib.stats.trees.sample import Groups, Integers, Sample
-from course_lib.stats.trees.search import LEFT, RIGHT, Search
-from course_lib.stats.trees.threads import Mapper
+from course_lib.stats.trees.engine.leaves import ConstantLeaves
+from course_lib.stats.trees.engine.nodes import Lines, Nodes, category_key
+from course_lib.stats.trees.engine.sample import Groups, Integers, Sample
+from course_lib.stats.trees.engine.search import LEFT, RIGHT, Search
+from course_lib.stats.trees.engine.threads import Mapper
 
 _SIDES = np.array([LEFT, RIGHT], dtype=np.int8)
 

@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 from course_lib.data.datasets import load
-from course_lib.stats.preparation import MAX_CATEGORIES, Prepared
+from course_lib.stats.prepared import MAX_CATEGORIES, Prepared
 
 
 def fitted(values):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from course_lib.stats.inputs import Floats, Rows
-from course_lib.stats.trees.threads import Mapper
+from course_lib.stats.trees.engine.threads import Mapper
 
 Flags: TypeAlias = NDArray[np.bool_]
 Integers: TypeAlias = NDArray[np.int64]

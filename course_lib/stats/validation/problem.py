@@ -6,9 +6,7 @@ from functools import cached_property
 from numbers import Integral
 from typing import Any, Self
 
-from course_lib.stats.autoregression import Autoregression
 from course_lib.stats.estimator import Model
-from course_lib.stats.folds import Folds
 from course_lib.stats.inputs import (
     Data,
     Floats,
@@ -20,8 +18,10 @@ from course_lib.stats.inputs import (
     groups_of,
     take_rows,
 )
-from course_lib.stats.lags import as_series, check_horizon
+from course_lib.stats.series.autoregression import Autoregression
+from course_lib.stats.series.lags import as_series, check_horizon
 from course_lib.stats.splits import GroupKFold, HoldOut, KFold, LeaveOneOut, RollingOrigin
+from course_lib.stats.validation.folds import Folds
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from course_lib.stats.inputs import Floats, Rows
-from course_lib.stats.trees.sample import Flags, Integers
+from course_lib.stats.trees.engine.sample import Flags, Integers
 
 WALKERS = 2**14  # rows walked at a time, few enough to stay in the processor's cache
 STEPS_BETWEEN_CHECKS = 4

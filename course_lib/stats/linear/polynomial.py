@@ -6,9 +6,9 @@ import numpy as np
 
 from course_lib.stats.estimator import Estimator
 from course_lib.stats.inputs import Columns, Data, Floats, as_training_data, check_whole_number
-from course_lib.stats.linear import Linear
-from course_lib.stats.polynomial_basis import PolynomialBasis, orthonormal_polynomials
-from course_lib.stats.rank_warning import warn_of_rank
+from course_lib.stats.linear.engine.polynomial_basis import PolynomialBasis, orthonormal_polynomials
+from course_lib.stats.linear.models import Linear
+from course_lib.stats.linear.rank_warning import warn_of_rank
 
 MAX_DEGREE = 1000
 

@@ -6,12 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from course_lib.stats.folds import Folds
 from course_lib.stats.identities import by_downdate, by_leverage, by_update, training_mse
 from course_lib.stats.inputs import Floats, Rows
-from course_lib.stats.linear import Linear, Ridge
-from course_lib.stats.polynomial import Polynomial, highest_degree, polynomial_basis
-from course_lib.stats.polynomial_basis import quick_orthonormal_values
+from course_lib.stats.linear.engine.polynomial_basis import quick_orthonormal_values
+from course_lib.stats.linear.models import Linear, Ridge
+from course_lib.stats.linear.polynomial import Polynomial, highest_degree, polynomial_basis
+from course_lib.stats.validation.folds import Folds
 
 PENALTY_DECADES = 12  # penalties further apart than this would lose digits in one fit
 

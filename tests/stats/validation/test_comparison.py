@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import course_lib as cl
-from course_lib.stats.comparison import t_multiplier
+from course_lib.stats.validation.comparison import t_multiplier
 
 WORLD = cl.Population(lambda x: x + 0.7 * x**2, 1, (-1, 1))
 LINE, CUBIC = cl.Polynomial(1), cl.Polynomial(3)

@@ -8,8 +8,8 @@ import numpy as np
 
 from course_lib.stats.estimator import Estimator, Model, fitted_copy, predictions_of
 from course_lib.stats.inputs import Columns, Data, Floats, Rows, as_target, check_whole_number
-from course_lib.stats.lags import as_series, check_long_enough, values_before
-from course_lib.stats.linear import Linear, LinearModel
+from course_lib.stats.linear.models import Linear, LinearModel
+from course_lib.stats.series.lags import as_series, check_long_enough, values_before
 from course_lib.stats.splits import Split
 
 

@@ -9,8 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from course_lib.stats.inputs import Floats
-from course_lib.stats.precise import RunningProducts, precise_dot
-from course_lib.stats.triangles import WELL_CONDITIONED, in_safe_range, inverse_of, triangle_of
+from course_lib.stats.linear.engine.precise import RunningProducts, precise_dot
+from course_lib.stats.linear.engine.triangles import (
+    WELL_CONDITIONED,
+    in_safe_range,
+    inverse_of,
+    triangle_of,
+)
 
 BLOCK_CELLS = 2**16  # a block of this size stays in the processor's cache
 TOO_ILL_FOR_PRODUCTS = 1e5  # past this condition number, even precise products lose to QR

@@ -11,21 +11,21 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from course_lib.stats.autoregression import Autoregression, scored_column
 from course_lib.stats.estimator import Model, fitted_copy, fresh_copy, predictions_of, takes_groups
 from course_lib.stats.inputs import Floats, take_rows
-from course_lib.stats.linear import Linear, Ridge
+from course_lib.stats.linear.engine.polynomial_basis import weights_on
+from course_lib.stats.linear.models import Linear, Ridge
+from course_lib.stats.linear.polynomial import Polynomial, polynomial_basis
+from course_lib.stats.linear.rank_warning import one_rank_warning
 from course_lib.stats.metrics import mse
-from course_lib.stats.polynomial import Polynomial, polynomial_basis
-from course_lib.stats.polynomial_basis import weights_on
-from course_lib.stats.problem import Problem
 from course_lib.stats.progress import progress
-from course_lib.stats.rank_warning import one_rank_warning
 from course_lib.stats.refit import refit_loop, refit_loop_with_groups
-from course_lib.stats.shared_fit import SharedFit, can_share_a_fit, kin_of
+from course_lib.stats.series.autoregression import Autoregression, scored_column
 from course_lib.stats.splits import Split
 from course_lib.stats.trees.depths import differ_only_in_depth, predictions_by_depth
 from course_lib.stats.trees.tree import RegressionTree
+from course_lib.stats.validation.problem import Problem
+from course_lib.stats.validation.shared_fit import SharedFit, can_share_a_fit, kin_of
 
 _LEAST_SQUARES = (Linear, Ridge, Polynomial)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from course_lib.stats.inputs import check_whole_number
 from course_lib.stats.trees.encoding import Encoding
-from course_lib.stats.trees.nodes import Nodes
+from course_lib.stats.trees.engine.nodes import Nodes
 
 DEEPEST_RULE = 100  # indentation alone grows as the square of the depth
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from course_lib.stats.inputs import Floats
-from course_lib.stats.triangles import cholesky, products_of
+from course_lib.stats.linear.engine.triangles import cholesky, products_of
 
 MANY_COLUMNS = 50
 FEW_ROWS_PER_COLUMN = 50  # with more, summing up the rows is nearly all the work either way

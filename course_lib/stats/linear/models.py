@@ -8,9 +8,9 @@ import numpy as np
 
 from course_lib.stats.estimator import Estimator
 from course_lib.stats.inputs import Columns, Data, Floats, as_training_data
-from course_lib.stats.least_squares import Solution, StreamSummary, Summary
-from course_lib.stats.normal_equations import quick_solution
-from course_lib.stats.rank_warning import warn_of_rank
+from course_lib.stats.linear.engine.normal_equations import quick_solution
+from course_lib.stats.linear.engine.solver import Solution, StreamSummary, Summary
+from course_lib.stats.linear.rank_warning import warn_of_rank
 
 
 class LinearModel(Estimator):

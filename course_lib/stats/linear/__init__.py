@@ -1,0 +1,1 @@
+"""Lines and polynomials, fitted by least squares."""

@@ -1,0 +1,1 @@
+"""Least squares made fast, and accurate on badly scaled columns."""

@@ -1,0 +1,1 @@
+"""Greedy trees made fast, by growing a whole level at a time."""

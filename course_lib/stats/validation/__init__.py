@@ -1,0 +1,1 @@
+"""Estimating prediction error, and choosing and comparing models by it."""
