@@ -24,10 +24,10 @@ from pathlib import Path
 import psutil
 
 from course_lib.workflow import materials
-from course_lib.workflow.course_folder import CourseFolder
-from course_lib.workflow.handout import is_answer
-from course_lib.workflow.new_course import init_course
-from course_lib.workflow.sample_class import add_sample_class
+from course_lib.workflow.assignment.sample_class import add_sample_class
+from course_lib.workflow.course.folder import CourseFolder
+from course_lib.workflow.course.init import init_course
+from course_lib.workflow.notebook.handout import is_answer
 
 ENVIRONMENT = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
 NBGRADER = Path(find_spec("nbgrader").origin).parent

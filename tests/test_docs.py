@@ -10,7 +10,8 @@ from typer.testing import CliRunner
 
 import course_lib as cl
 from course_lib.cli import app
-from course_lib.workflow import lab, materials
+from course_lib.workflow import materials
+from course_lib.workflow.learner import lab
 from tests.commands import run
 
 PAGES = [*materials.ROOT.glob("*.md"), *sorted(materials.DOCS.rglob("*.md"))]

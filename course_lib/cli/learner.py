@@ -20,7 +20,7 @@ def start(
     browser: Annotated[bool, typer.Option(help="Open a browser on the address.")] = True,
 ) -> None:
     """Make or top up your workspace, and open JupyterLab there. Your work is never overwritten."""
-    from course_lib.workflow import lab, progress, workspace
+    from course_lib.workflow.learner import lab, progress, workspace
 
     home = workspace.locate(folder)
     added = workspace.top_up(home)
@@ -36,7 +36,7 @@ def start(
 @app.command(rich_help_panel=_PANEL)
 def check(file: Annotated[Path, typer.Argument(help="The assignment's saved notebook.")]) -> None:
     """Say whether an assignment is intact and finished, and what its visible checks give."""
-    from course_lib.workflow.selfcheck import check_assignment
+    from course_lib.workflow.learner.selfcheck import check_assignment
 
     result = check_assignment(file)
     print("Damaged:" if result.damage else "The notebook is intact.")
@@ -61,8 +61,8 @@ def check(file: Annotated[Path, typer.Argument(help="The assignment's saved note
 @app.command(rich_help_panel=_PANEL)
 def progress(folder: Workspace = None) -> None:
     """Show which exercises are done, and what comes next."""
-    from course_lib.workflow import workspace
-    from course_lib.workflow.progress import next_step, steps
+    from course_lib.workflow.learner import workspace
+    from course_lib.workflow.learner.progress import next_step, steps
 
     course = steps(workspace.locate(folder))
     width = max(len(step.path.stem) for step in course)

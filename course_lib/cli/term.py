@@ -26,7 +26,7 @@ def mark(
     ] = False,
 ) -> None:
     """Write the written answers to spreadsheets, and read the marks back."""
-    from course_lib.workflow.course_folder import CourseFolder
+    from course_lib.workflow.course.folder import CourseFolder
     from course_lib.workflow.marking.mark import mark
 
     course = CourseFolder.open()
@@ -63,7 +63,7 @@ def export(
 
     For the term total, see `course totals`.
     """
-    from course_lib.workflow.course_folder import CourseFolder
+    from course_lib.workflow.course.folder import CourseFolder
     from course_lib.workflow.lms.export import export
 
     done = export(CourseFolder.open(), name, out, gradebook, column, out_of)
@@ -79,8 +79,8 @@ def export(
 @app.command()
 def report(name: Name) -> None:
     """Bring the class report up to date, as after marking in formgrader."""
-    from course_lib.workflow.course_folder import CourseFolder
-    from course_lib.workflow.report import write_report
+    from course_lib.workflow.course.folder import CourseFolder
+    from course_lib.workflow.reports.class_report import write_report
 
     course = CourseFolder.open()
     course.require(name)
@@ -95,7 +95,7 @@ def totals(
     ),
 ) -> None:
     """Write each student's points in every assignment, and the term total."""
-    from course_lib.workflow.course_folder import CourseFolder
+    from course_lib.workflow.course.folder import CourseFolder
     from course_lib.workflow.lms.totals import write_totals
 
     typer.echo(write_totals(CourseFolder.open(), out))

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from course_lib.data.tables.delimited import TextRows, decode, split_rows
 from course_lib.data.tables.source import TableError
-from course_lib.workflow.atomic import write_atomically
 from course_lib.workflow.errors import CourseError
+from course_lib.workflow.files import write_atomically
 from course_lib.workflow.wording import number_text
 
 ZIP_SIGNATURE = b"PK\x03\x04"

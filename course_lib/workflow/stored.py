@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from course_lib.workflow.atomic import write_atomically
 from course_lib.workflow.errors import CourseError
+from course_lib.workflow.files import write_atomically
 
 
 def load(path: Path, version: int) -> dict[str, Any]:

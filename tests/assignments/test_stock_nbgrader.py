@@ -7,8 +7,8 @@ import nbformat
 import pytest
 
 from course_lib.workflow import materials
-from course_lib.workflow.handout import grading, is_answer, is_test, make_handout
-from course_lib.workflow.workspace import read_source
+from course_lib.workflow.learner.workspace import read_source
+from course_lib.workflow.notebook.handout import grading, is_answer, is_test, make_handout
 from tests.commands import run
 from tests.filled_in import filled_in
 

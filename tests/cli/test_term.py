@@ -9,9 +9,9 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from course_lib.workflow.course_folder import CourseFolder
+from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.handout import grade_id, make_handout
+from course_lib.workflow.notebook.handout import grade_id, make_handout
 from tests.cli.running import course
 from tests.workflow.lms.synthetic import Person, canvas_gradebook, canvas_zip, read_csv
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from course_lib.workflow.course_folder import CourseFolder
+from course_lib.workflow.course.folder import CourseFolder
 from tests.browser import chromium
 from tests.commands import environment, run
 

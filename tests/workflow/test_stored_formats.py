@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from course_lib.workflow.course_folder import CourseFolder
+from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.grading.readback import read_results
+from course_lib.workflow.gradebook.current import read_results
 from course_lib.workflow.lms.export import export
 from course_lib.workflow.marking.mark import mark
 from tests.workflow.lms.synthetic import Person, canvas_gradebook, read_csv

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from course_lib.workflow.assignment.model import Assignment
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.grading.assignment import Assignment
+from course_lib.workflow.grading.grader import Graded, Grader, Submission
 from course_lib.workflow.grading.proof import prove_solution
 from course_lib.workflow.grading.sandbox.launcher import fork_server
 from course_lib.workflow.grading.sandbox.messages import Limits
-from course_lib.workflow.grading.submission import Graded, Grader, Submission
 from course_lib.workflow.grading.workers import Workers
 
 SECONDS_TO_CONNECT = 20

@@ -16,7 +16,7 @@ from multiprocessing.process import BaseProcess
 from threadpoolctl import threadpool_limits
 
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.grading.submission import Graded, Grader, Submission
+from course_lib.workflow.grading.grader import Graded, Grader, Submission
 
 _grader: Grader  # A worker's own, so that the assignment is not sent with every submission.
 

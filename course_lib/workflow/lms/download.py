@@ -9,13 +9,13 @@ from itertools import count as numbers
 from pathlib import Path, PurePosixPath
 
 from course_lib.data.variants import PLACEHOLDER_ID, normalise_id
-from course_lib.workflow.course_folder import TIMESTAMP_FILE, CourseFolder
+from course_lib.workflow.course.folder import TIMESTAMP_FILE, CourseFolder
+from course_lib.workflow.course.roster import Origin, Roster, Sender
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.lms import archive
 from course_lib.workflow.lms.archive import Member
 from course_lib.workflow.lms.names import Sorting, sort_by_lms_names
 from course_lib.workflow.lms.plain import PlainFolder
-from course_lib.workflow.lms.roster import Origin, Roster, Sender
 from course_lib.workflow.wording import count, some
 
 MAX_ZIP_DEPTH = 3

@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course_lib.data.tables.numbers import parse_number
-from course_lib.workflow.atomic import write_atomically
-from course_lib.workflow.course_folder import CourseFolder
+from course_lib.workflow.course.folder import CourseFolder
+from course_lib.workflow.course.roster import Origin, Participant, Roster
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.grading.readback import rewrite_feedback
-from course_lib.workflow.grading.results import AssignmentResults, Status, StudentResult
+from course_lib.workflow.files import write_atomically
+from course_lib.workflow.gradebook.current import rewrite_feedback
+from course_lib.workflow.gradebook.results import AssignmentResults, Status, StudentResult
 from course_lib.workflow.lms.grade_file import GradeFile, Row, Wanted, read_grade_file
 from course_lib.workflow.lms.matching import Matching, match
 from course_lib.workflow.lms.names import FEEDBACK_PAGE
-from course_lib.workflow.lms.roster import Origin, Participant, Roster
-from course_lib.workflow.report import write_report_of
+from course_lib.workflow.reports.class_report import write_report_of
 from course_lib.workflow.spreadsheets import write_csv
 from course_lib.workflow.wording import count, number_text, some, task_label
 

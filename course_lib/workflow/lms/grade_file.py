@@ -8,7 +8,7 @@ from pathlib import Path
 from course_lib.data.tables.delimited import TextRows
 from course_lib.data.tables.numbers import parse_number, proven_marks
 from course_lib.data.tables.source import TableError, quote, read_bytes
-from course_lib.workflow.lms.roster import Origin, fold, words
+from course_lib.workflow.course.roster import Origin, fold, words
 from course_lib.workflow.spreadsheets import ZIP_SIGNATURE, reading, split_csv
 from course_lib.workflow.wording import number_text, some
 

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from course_lib.workflow.course.roster import Origin, Roster, fold, words
 from course_lib.workflow.lms.grade_file import GradeFile, Row
-from course_lib.workflow.lms.roster import Origin, Roster, fold, words
 
 
 @dataclass(frozen=True)

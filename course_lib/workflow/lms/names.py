@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+from course_lib.workflow.course.roster import Origin, Sender, fold
 from course_lib.workflow.lms.archive import Member
-from course_lib.workflow.lms.roster import Origin, Sender, fold
 
 FEEDBACK_PAGE = "feedback.html"
 

@@ -3,11 +3,11 @@
 import re
 from collections import Counter, defaultdict
 
-from course_lib.workflow.course_folder import CourseFolder
+from course_lib.workflow.course.folder import CourseFolder
+from course_lib.workflow.course.roster import Origin, Sender
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.lms.archive import Member
 from course_lib.workflow.lms.names import Claim, Sorting
-from course_lib.workflow.lms.roster import Origin, Sender
 from course_lib.workflow.wording import some
 
 

@@ -6,9 +6,9 @@ from itertools import count as numbers
 from pathlib import Path
 
 from course_lib.workflow import stored
-from course_lib.workflow.course_folder import CourseFolder
+from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.grading.readback import results_in_full, rewrite_feedback
+from course_lib.workflow.gradebook.current import results_in_full, rewrite_feedback
 from course_lib.workflow.lms.archive import safe_name
 from course_lib.workflow.marking.mark_book import MarkBook
 from course_lib.workflow.marking.merging import Merge, merge
@@ -19,7 +19,7 @@ from course_lib.workflow.marking.questions import (
     written_questions,
 )
 from course_lib.workflow.marking.sheets import SheetRow, read_sheet_rows, write_sheet
-from course_lib.workflow.report import write_report_of
+from course_lib.workflow.reports.class_report import write_report_of
 from course_lib.workflow.wording import count, some
 
 _MEMORY_VERSION = 1

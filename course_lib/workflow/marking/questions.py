@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from course_lib.workflow import handout
-from course_lib.workflow.course_folder import CourseFolder
+from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.grading.results import StudentResult
+from course_lib.workflow.gradebook.results import StudentResult
+from course_lib.workflow.notebook import handout
 from course_lib.workflow.wording import task_label
 
 # No digits, which a spreadsheet might take for a number or a date, and no vowels to spell words.

@@ -13,7 +13,8 @@ from typing import Any
 from bs4 import BeautifulSoup
 
 from course_lib.workflow import materials
-from course_lib.workflow.handout import without_outputs
+from course_lib.workflow.learner.workspace import read_source
+from course_lib.workflow.notebook.handout import without_outputs
 from course_lib.workflow.site import assets, contents, folder
 from course_lib.workflow.site.article import Article, make_article
 from course_lib.workflow.site.contents import Guide, Lesson, Page
@@ -21,7 +22,6 @@ from course_lib.workflow.site.lesson_page import lesson_article
 from course_lib.workflow.site.prose import prose
 from course_lib.workflow.site.reference import reference_markdown
 from course_lib.workflow.site.templating import render
-from course_lib.workflow.workspace import read_source
 
 FRONT = Page("index.html", "Will It Predict?")
 SEARCH = Page("search.html", "Search")

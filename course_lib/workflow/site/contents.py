@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course_lib.workflow import materials
-from course_lib.workflow.workspace import read_source
+from course_lib.workflow.learner.workspace import read_source
 
 # Each part, by its first lesson.
 PARTS = {

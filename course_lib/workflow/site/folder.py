@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from course_lib.workflow import stored
-from course_lib.workflow.atomic import write_atomically
 from course_lib.workflow.errors import CourseError
+from course_lib.workflow.files import write_atomically
 from course_lib.workflow.wording import some
 
 RECORD = ".course-site.json"

@@ -18,10 +18,10 @@ from course_lib.workflow.site.article import slug
 TOPICS = {
     "Data": "datasets reader population",
     "Scores": "metrics",
-    "Models": "linear polynomial tree ensembles preparation estimator rank_warning",
+    "Models": "models polynomial tree ensembles prepared estimator rank_warning",
     "Time series": "autoregression lags",
     "Splits": "splits",
-    "Validation": "validation selection nested comparison decomposition",
+    "Validation": "cross_validation selection nested comparison decomposition",
     "Figures": "plots tree_plots figures explorer colors",
     "Lessons and exercises": "guide exercise task listings",
 }

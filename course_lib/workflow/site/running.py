@@ -19,7 +19,7 @@ from traitlets.config import Config
 
 from course_lib.teaching.progress_log import LOG_NAME
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.workspace import read_source
+from course_lib.workflow.learner.workspace import read_source
 
 Output = dict[str, str]  # one thing shown, by MIME type
 

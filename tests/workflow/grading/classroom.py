@@ -13,10 +13,10 @@ import nbformat
 import psutil
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from course_lib.workflow.course_folder import CourseFolder
-from course_lib.workflow.grading.run import Settings, grade_class
+from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.grading.sandbox.messages import MEGABYTE, Limits
-from course_lib.workflow.handout import grade_id, make_handout
+from course_lib.workflow.grading.steps import Settings, grade_class
+from course_lib.workflow.notebook.handout import grade_id, make_handout
 
 FULL = 15
 QUICK = Settings(Limits(seconds=0.5, memory=256 * MEGABYTE, disk=8 * MEGABYTE, threads=8), jobs=2)

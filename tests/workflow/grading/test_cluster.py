@@ -4,7 +4,7 @@ import psutil
 import pytest
 
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.grading.run import grade_class
+from course_lib.workflow.grading.steps import grade_class
 from tests.workflow.grading.classroom import (
     FULL,
     PATIENT,

@@ -5,8 +5,8 @@ import json
 import nbformat
 import pytest
 
-from course_lib.workflow.grading.readback import results_in_full
-from course_lib.workflow.grading.results import Outcome, Status
+from course_lib.workflow.gradebook.current import results_in_full
+from course_lib.workflow.gradebook.results import Outcome, Status
 from tests.workflow.grading.classroom import (
     FULL,
     QUICK,

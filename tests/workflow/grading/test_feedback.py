@@ -1,6 +1,6 @@
 import pytest
 
-from course_lib.workflow.grading.readback import rewrite_feedback
+from course_lib.workflow.gradebook.current import rewrite_feedback
 from tests.browser import chromium
 from tests.workflow.grading.classroom import Paper, grade, make_course
 

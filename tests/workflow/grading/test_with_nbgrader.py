@@ -11,7 +11,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from course_lib.workflow.course_folder import CourseFolder
+from course_lib.workflow.course.folder import CourseFolder
 from tests.workflow.grading.classroom import (
     SOURCE,
     Paper,

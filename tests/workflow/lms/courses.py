@@ -2,8 +2,8 @@
 
 import json
 
-from course_lib.workflow.course_folder import CourseFolder
-from course_lib.workflow.grading.results import (
+from course_lib.workflow.course.folder import CourseFolder
+from course_lib.workflow.gradebook.results import (
     AssignmentResults,
     Outcome,
     Status,

@@ -3,10 +3,10 @@ import unicodedata
 
 import pytest
 
+from course_lib.workflow.course.roster import Roster
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.lms import archive, download
 from course_lib.workflow.lms.download import import_download
-from course_lib.workflow.lms.roster import Roster
 from tests.workflow.lms.courses import filed, notebook
 from tests.workflow.lms.synthetic import (
     Person,

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.grading.results import Status
+from course_lib.workflow.gradebook.results import Status
 from course_lib.workflow.lms.download import import_download
 from course_lib.workflow.lms.export import write_export
 from course_lib.workflow.lms.grade_file import Wanted, read_grade_file

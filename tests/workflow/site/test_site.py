@@ -15,7 +15,8 @@ from playwright.sync_api import expect
 import course_lib as cl
 from course_lib import teaching
 from course_lib.teaching import lessons, progress_log
-from course_lib.workflow import materials, workspace
+from course_lib.workflow import materials
+from course_lib.workflow.learner import workspace
 from tests.browser import chromium
 from tests.commands import run
 

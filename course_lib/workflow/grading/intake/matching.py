@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from rapidfuzz.fuzz import ratio
 
-from course_lib.workflow.grading.assignment import Slot, Worksheet
+from course_lib.workflow.assignment.model import Slot, Worksheet
 from course_lib.workflow.grading.intake.reading import StudentCell, comparable, defined_names
-from course_lib.workflow.handout import CODE_STUB, TEXT_STUB
+from course_lib.workflow.notebook.handout import CODE_STUB, TEXT_STUB
 
 _EDITED, _BARELY_EDITED = 60, 90  # Percentages of likeness.
 _handed_out_text = lru_cache(maxsize=1024)(comparable)

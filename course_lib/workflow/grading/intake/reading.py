@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from course_lib.workflow.grading.results import Status
+from course_lib.workflow.gradebook.results import Status
 
 MOST_CELLS = 2_000
 MOST_CHARACTERS = 5_000_000

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from course_lib.workflow.grading import bindings
+from course_lib.workflow.assignment import bindings
 from course_lib.workflow.grading.sandbox.messages import Author
 
 _LOOKUP = "__given__"

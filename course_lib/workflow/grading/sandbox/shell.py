@@ -14,7 +14,7 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from traitlets.config import Config
 
-from course_lib.workflow.grading.bindings import FUNCTIONS, bound
+from course_lib.workflow.assignment.bindings import FUNCTIONS, bound
 from course_lib.workflow.grading.sandbox.messages import MEGABYTE
 
 MOST_TEXT = 20_000

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from course_lib.workflow.grading.intake import files
+from course_lib.workflow.assignment.source import load_assignment
+from course_lib.workflow.course import snapshot as files
+from course_lib.workflow.course.snapshot import Files, read_files
+from course_lib.workflow.gradebook.results import Status
 from course_lib.workflow.grading.intake.choosing import take_in
-from course_lib.workflow.grading.intake.files import Files, read_files
 from course_lib.workflow.grading.intake.reading import Unreadable
-from course_lib.workflow.grading.results import Status
-from course_lib.workflow.grading.source import load_assignment
 from tests.workflow.grading.classroom import RIGHT, SOURCE, Paper, hand_in, make_course
 
 IDS = [cell.id for cell in SOURCE.cells]

@@ -17,12 +17,12 @@ import pytest
 import course_lib
 from course_lib.workflow import materials
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.grading.cell_runs import CellRun
-from course_lib.workflow.grading.execution import Execution
 from course_lib.workflow.grading.sandbox import launcher
 from course_lib.workflow.grading.sandbox.confinement import Readable
 from course_lib.workflow.grading.sandbox.messages import MEGABYTE, Author, Limits, RunCell
+from course_lib.workflow.grading.sandbox.session import Execution
 from course_lib.workflow.grading.sandbox.watchdog import Stop
+from course_lib.workflow.grading.scoring.replies import CellRun
 from tests.workflow.grading.classroom import has_ended, wait_until
 
 LIMITS = Limits(seconds=10, memory=64 * MEGABYTE, disk=4 * MEGABYTE, files=50, threads=6)

@@ -1,0 +1,1 @@
+"""An assignment as the instructor wrote it."""

@@ -1,0 +1,1 @@
+"""An instructor's course folder, and who is in the class."""

@@ -1,0 +1,114 @@
+"""The unit of work: one student's files in, a grade out. It touches no course folder."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+
+from course_lib.data.variants import PLACEHOLDER_ID
+from course_lib.workflow.assignment.model import Assignment, notebook_bytes
+from course_lib.workflow.course.snapshot import Files
+from course_lib.workflow.errors import CourseError
+from course_lib.workflow.gradebook.record_files import Record
+from course_lib.workflow.gradebook.results import Outcome, Status
+from course_lib.workflow.grading.intake.choosing import Work, take_in
+from course_lib.workflow.grading.intake.reading import Unreadable
+from course_lib.workflow.grading.sandbox.launcher import ForkServer
+from course_lib.workflow.grading.sandbox.messages import Limits
+from course_lib.workflow.grading.sandbox.session import Execution
+from course_lib.workflow.grading.scoring.walk import Findings, NotebookRun
+
+
+@dataclass(frozen=True)
+class Submission:
+    student: str
+    files: Files
+    earlier: Files | None = None  # What was graded before, in case `files` are unreadable.
+
+
+@dataclass(frozen=True)
+class Graded:
+    record: Record
+    files: dict[str, bytes] = field(default_factory=dict)  # Its folder under autograded/.
+
+
+@dataclass(frozen=True)
+class Grader:
+    assignment: Assignment
+    limits: Limits
+    server: ForkServer
+
+    def grade(self, submission: Submission) -> Graded:
+        """Only a fault of the machine is raised: no submission can stop the rest of the class."""
+        ungraded = Record(
+            student=submission.student,
+            status=Status.NOT_GRADED,
+            assignment_fingerprint=self.assignment.fingerprint,
+            submission_digest=submission.files.digest,
+        )
+        try:
+            return self._grade(submission, ungraded)
+        except Unreadable as problem:
+            return Graded(replace(ungraded, status=problem.status, attention=problem.attention))
+        except CourseError:
+            raise
+        except Exception as error:
+            fault = f"The grader failed on this work, and will try again next time: {error!r:.300}"
+            return Graded(replace(ungraded, attention=(fault,)))
+
+    def run(self, work: Work) -> Findings:
+        one_way = hashlib.sha256(f"unseeded code/{self.assignment.seed}".encode()).digest()
+        with Execution(
+            self.server, work.files, self.limits, int.from_bytes(one_way[:4])
+        ) as running:
+            notebooks = NotebookRun(self.assignment, running)
+            for worksheet in self.assignment.worksheets:
+                notebooks.grade(worksheet, work.notebooks[worksheet.name])
+        return notebooks.findings
+
+    def _grade(self, submission: Submission, record: Record) -> Graded:
+        status, work = self._readable_work(submission)
+        findings = self.run(work)
+        attention = [*work.attention, *findings.attention, *_concerns(findings)]
+        record = replace(
+            record,
+            status=status,
+            tasks=tuple(findings.tasks),
+            variant=next(iter(findings.variants), None),
+            repairs=tuple(dict.fromkeys(work.repairs)),
+            attention=tuple(dict.fromkeys(attention)),
+            limits_hit=repr(self.limits) if findings.hit_a_limit else None,
+            missing_modules=tuple(sorted(set(findings.missing_modules))),
+        )
+        notebooks = {name: notebook_bytes(each) for name, each in findings.notebooks.items()}
+        # The assignment's own files can be large, and whoever records the grade has them.
+        own = {
+            n: data for n, data in work.files.items() if data is not self.assignment.files.get(n)
+        }
+        return Graded(record, own | notebooks)
+
+    def _readable_work(self, submission: Submission) -> tuple[Status, Work]:
+        try:
+            return Status.GRADED, take_in(self.assignment, submission.files)
+        except Unreadable as problem:
+            if submission.earlier is None:
+                raise
+            try:
+                earlier = take_in(self.assignment, submission.earlier)
+            except Unreadable:
+                raise problem from None
+            attention = [f"{problem} The earlier submission and its marks stand."]
+            return Status.EARLIER_WORK_KEPT, replace(earlier, repairs=[], attention=attention)
+
+
+def _concerns(findings: Findings) -> list[str]:
+    concerns = [
+        f"The code imports {module}, which is not installed here. If it should be, install it "
+        "and grade again."
+        for module in sorted(set(findings.missing_modules))[:5]
+    ]
+    if {task.outcome for task in findings.tasks} == {Outcome.NOT_ATTEMPTED}:
+        concerns.append("No task was attempted. Was the untouched hand-out sent by mistake?")
+    if PLACEHOLDER_ID in findings.variants:
+        concerns.append("No STUDENT_ID was typed, so the work is graded on the shared variant.")
+    if len(findings.variants) > 1:
+        concerns.append(f"STUDENT_ID changes along the way: {', '.join(findings.variants)}.")
+    return concerns

@@ -1,0 +1,132 @@
+"""The one writer: a graded submission goes to autograded/, the gradebook and its record."""
+
+import logging
+import shutil
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from course_lib.workflow.assignment.model import Assignment
+from course_lib.workflow.course.folder import TIMESTAMP_FILE, CourseFolder
+from course_lib.workflow.files import write_atomically
+from course_lib.workflow.gradebook.record_files import Record, Records
+from course_lib.workflow.gradebook.results import Outcome, Status
+from course_lib.workflow.grading.grader import Graded
+
+if TYPE_CHECKING:
+    from nbgrader.api import Gradebook
+
+
+class Recorder:
+    """Each step can be repeated, so a run that is killed between two of them loses nothing."""
+
+    def __init__(self, course: CourseFolder, assignment: Assignment, book: "Gradebook") -> None:
+        self._course, self._assignment, self._db = course, assignment, book.db
+        self._records = Records(course, assignment.name)
+        stored = book.find_assignment(assignment.name)
+        self._assignment_id = stored.id
+        self._notebook_ids = {notebook.name: notebook.id for notebook in stored.notebooks}
+        self._graded_cell_ids = {
+            notebook.name: {c.name: c.id for c in (*notebook.grade_cells, *notebook.task_cells)}
+            for notebook in stored.notebooks
+        }
+        self._commented_cell_ids = {
+            notebook.name: {c.name: c.id for c in (*notebook.solution_cells, *notebook.task_cells)}
+            for notebook in stored.notebooks
+        }
+
+    def record(self, graded: Graded) -> None:
+        record = graded.record
+        if record.status in (Status.GRADED, Status.EARLIER_WORK_KEPT):
+            folder = self._course.autograded(record.student, self._assignment.name)
+            _replace_contents(folder, self._assignment.files | graded.files)
+            try:
+                timestamp = _timestamp(graded.files.get(TIMESTAMP_FILE, b""))
+            except (ValueError, OverflowError):
+                unknown = f"{TIMESTAMP_FILE} holds no date, so lateness is unknown."
+                timestamp, record = None, replace(record, attention=(*record.attention, unknown))
+            record = replace(record, revised=self._enter(record, timestamp))
+        self._records.save(record)
+
+    def _enter(self, record: Record, timestamp: datetime | None) -> tuple[str, ...]:
+        """Write the grades in one transaction, and say which marks are now up for review."""
+        from nbgrader import api
+
+        earlier = self._records.get(record.student)
+        before = {(t.notebook, t.name): t.answer for t in (earlier.tasks if earlier else ())}
+        revised = set(earlier.revised if earlier else ())
+        self._row(api.Student, id=record.student)
+        submission = self._row(
+            api.SubmittedAssignment, assignment_id=self._assignment_id, student_id=record.student
+        )
+        submission.timestamp = timestamp or submission.timestamp
+        for name, notebook_id in self._notebook_ids.items():
+            notebook = self._row(
+                api.SubmittedNotebook, assignment_id=submission.id, notebook_id=notebook_id
+            )
+            tasks = {task.name: task for task in record.tasks if task.notebook == name}
+            grades = self._entries(api.Grade, notebook.id, self._graded_cell_ids[name])
+            for cell, grade in grades.items():
+                task = tasks[cell]
+                grade.auto_score = task.points  # A marker's score is never touched.
+                if grade.manual_score is None:
+                    grade.needs_manual_grade = task.points is None
+                elif task.answer != before.get((name, cell), task.answer):
+                    grade.needs_manual_grade = True
+                    revised.add(f"{name}/{cell}")
+            comments = self._entries(api.Comment, notebook.id, self._commented_cell_ids[name])
+            for cell, comment in comments.items():
+                blank = cell in tasks and tasks[cell].outcome is Outcome.NOT_ATTEMPTED
+                comment.auto_comment = "No response." if blank else None
+            notebook.late_submission_penalty = self._late_penalty(submission, notebook)
+        self._db.commit()
+        return tuple(sorted(revised))
+
+    def _row(self, table: Any, **key: str) -> Any:
+        row = self._db.query(table).filter_by(**key).one_or_none()
+        if row is None:
+            self._db.add(row := table(**key))
+            self._db.flush()
+        return row
+
+    def _entries(self, table: Any, notebook_id: str, cell_ids: dict[str, str]) -> dict[str, Any]:
+        # Naming the cells lets the database use its index, so the last student is as quick.
+        query = self._db.query(table).filter_by(notebook_id=notebook_id)
+        stored = {row.cell_id: row for row in query.filter(table.cell_id.in_(cell_ids.values()))}
+        for cell_id in set(cell_ids.values()) - stored.keys():
+            stored[cell_id] = table(cell_id=cell_id, notebook_id=notebook_id)
+            self._db.add(stored[cell_id])
+        return {name: stored[cell_id] for name, cell_id in cell_ids.items()}
+
+    def _late_penalty(self, submission: Any, notebook: Any) -> float | None:
+        """As the course's late-submission plug-in has it."""
+        from nbgrader.preprocessors import AssignLatePenalties
+
+        if not submission.timestamp or not (seconds_late := submission.total_seconds_late):
+            return None
+        step = AssignLatePenalties(config=self._course.config, log=logging.getLogger(__name__))
+        step.init_plugin()
+        score = notebook.score
+        penalty = step.plugin_inst.late_submission_penalty(
+            submission.student_id, score, seconds_late
+        )
+        return None if penalty is None else float(min(max(penalty, 0), score))
+
+
+def _timestamp(content: bytes) -> datetime | None:
+    from nbgrader.utils import parse_utc
+
+    text = content.decode("utf-8-sig").strip()
+    return parse_utc(text) if text else None
+
+
+def _replace_contents(folder: Path, files: dict[str, bytes]) -> None:
+    """The notebooks are never absent, since they may be the only copy of earlier work."""
+    for path in folder.iterdir() if folder.exists() else ():
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        elif path.name not in files:
+            path.unlink()
+    for name, content in files.items():
+        write_atomically(folder / name, content)

@@ -1,0 +1,1 @@
+"""From a student's rebuilt notebooks to points and messages."""

@@ -1,0 +1,55 @@
+"""The course's own checks: the probe runs beside the student's code, and the judge runs here."""
+
+import threading
+from collections.abc import Collection
+from dataclasses import replace
+from functools import lru_cache
+
+import cloudpickle
+
+from course_lib.data.variants import normalise_id
+from course_lib.teaching.judging import Outcome, judge
+from course_lib.workflow.assignment.check_cells import task_in
+from course_lib.workflow.assignment.model import Slot
+from course_lib.workflow.grading.sandbox.messages import ReadVariant, RunTrial
+from course_lib.workflow.grading.sandbox.session import Execution
+from course_lib.workflow.grading.scoring.check_problems import error_in, retold
+from course_lib.workflow.grading.scoring.plain_tests import Score
+from course_lib.workflow.grading.scoring.replies import CellRun, error_output, text_output
+
+_task_in = lru_cache(maxsize=256)(task_in)
+# Judging redirects the standard streams, and a Dask worker's threads share them.
+_ONE_JUDGE_AT_A_TIME = threading.Lock()
+
+
+def read_variant(execution: Execution) -> str:
+    typed = execution.ask(ReadVariant()).content.get("variant")
+    return normalise_id(typed[:200].encode(errors="replace").decode() if type(typed) is str else "")
+
+
+def score_check(
+    slot: Slot, execution: Execution, variant: str, seed: int, own_lines: Collection[str]
+) -> tuple[Score, CellRun]:
+    """The score is worded for the student. The run is uncensored, for the instructor."""
+    with _ONE_JUDGE_AT_A_TIME:
+        task = _task_in(slot.cell["source"])
+        if task is None:
+            raise ValueError("not one of the course's check cells")
+        exercise = task.exercise(variant, seed)
+    reply = execution.ask(RunTrial(cloudpickle.dumps(exercise.trial(seed))))
+    if reply.stop:
+        message = f"`{exercise.name}` {reply.stop} when it was checked."
+        run = CellRun([error_output("Stopped", message)], stop=reply.stop)
+        return Score(0, message, section=exercise.section), run
+    observation = reply.content.get("observation")
+    with _ONE_JUDGE_AT_A_TIME:
+        verdict = judge(exercise, observation, seed)
+    message = verdict.message.encode(errors="replace").decode()
+    blank = verdict.outcome is Outcome.NOT_ATTEMPTED
+    points = replace(task, points=slot.points).points_for(verdict)  # The gradebook's maximum.
+    run = CellRun(
+        [text_output(message) if points >= slot.points else error_output("Wrong", message)]
+    )
+    if not blank and not (isinstance(observation, dict) and "result" in observation):
+        run, message = replace(run, error=error_in(message)), retold(message, exercise, own_lines)
+    return Score(points, message, verdict.mistake, verdict.section or None, blank), run

@@ -1,0 +1,1 @@
+"""A learner's workspace, progress and checks before handing in."""

@@ -1,0 +1,185 @@
+"""A learner's check of an assignment before it is handed in: intact, finished, passing."""
+
+import ast
+import json
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from course_lib.data.variants import PLACEHOLDER_ID, normalise_id
+from course_lib.workflow import materials
+from course_lib.workflow.errors import CourseError
+from course_lib.workflow.learner.workspace import read_source
+from course_lib.workflow.notebook.handout import (
+    TEXT_STUB,
+    Cell,
+    Notebook,
+    checksum,
+    grade_id,
+    grading,
+    is_answer,
+    is_locked,
+    is_test,
+    make_handout,
+)
+
+MAX_MEGABYTES = 100
+SECONDS_PER_CELL = 60
+
+
+@dataclass(frozen=True)
+class SelfCheck:
+    damage: list[str]
+    unfinished: list[str]
+    checks: dict[str, str | None]  # each visible check's complaint, if it has one
+
+    @property
+    def ready(self) -> bool:
+        return not (self.damage or self.unfinished or any(self.checks.values()))
+
+
+def check_assignment(path: Path, seconds_per_cell: int = SECONDS_PER_CELL) -> SelfCheck:
+    """Inspect the saved file, and run a copy of it from top to bottom in a fresh kernel."""
+    notebook = read_notebook(path)
+    handout = _handout_behind(notebook)
+    if not any(map(grade_id, handout["cells"])):
+        raise CourseError(f"{path.name} is not an assignment: it has no graded cells.")
+    if any("BEGIN HIDDEN TESTS" in cell["source"] for cell in notebook["cells"]):
+        handout = notebook  # an instructor's source, not a copy of a hand-out
+    unfinished = [f"`{name}` is not answered." for name in unanswered(notebook, handout)]
+    if _student_id(handout) is not None and _student_id(notebook) in (None, PLACEHOLDER_ID):
+        unfinished.insert(0, 'Type your ID in the first code cell, as STUDENT_ID = "…".')
+    checks = _run_checks(notebook, path.resolve().parent, seconds_per_cell)
+    return SelfCheck(_damage(notebook, handout), unfinished, checks)
+
+
+def read_notebook(path: Path) -> Notebook:
+    if path.is_dir():
+        raise CourseError(f"{path} is a folder. Name the .ipynb file inside it.")
+    if not path.exists():
+        raise CourseError(f"There is no file {path}.")
+    if path.stat().st_size > MAX_MEGABYTES * 2**20:
+        raise CourseError(f"{path.name} is over {MAX_MEGABYTES} MB. Clear its outputs and save it.")
+    try:
+        notebook: Notebook = json.loads(path.read_bytes())
+        for cell in notebook["cells"]:
+            cell["source"] = "".join(cell["source"]).replace("\r\n", "\n")
+            cell["cell_type"] = str(cell["cell_type"])
+            cell["metadata"] = dict(cell.get("metadata") or {})
+            checksum(cell)  # fails here, not later, if the grading marks are garbled
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as cause:
+        raise CourseError(
+            f"{path.name} is not a whole notebook: it is empty, damaged or in another format. "
+            "Open it in JupyterLab and save it again, or go back to an earlier copy."
+        ) from cause
+    return notebook
+
+
+def unanswered(notebook: Notebook, handout: Notebook) -> list[str]:
+    answered = {grade_id(cell) for cell in notebook["cells"] if _is_attempt(cell)}
+    asked = (grade_id(cell) for cell in handout["cells"] if is_answer(cell))
+    return [name for name in dict.fromkeys(asked) if name and name not in answered]
+
+
+def _is_attempt(cell: Cell) -> bool:
+    if not is_answer(cell) or grading(cell).get("checksum") == checksum(cell):
+        return False
+    if cell["cell_type"] == "code":
+        return bool(re.sub(r"#.*|raise NotImplementedError\(\)", "", cell["source"]).strip())
+    return bool(cell["source"].replace(TEXT_STUB, "").strip())
+
+
+def _handout_behind(notebook: Notebook) -> Notebook:
+    """The installed hand-out that this is a copy of. Any other assignment vouches for itself."""
+    texts = {cell["source"] for cell in notebook["cells"]}
+    stamps = {grading(cell).get("checksum") for cell in notebook["cells"]} - {None}
+    for source in materials.assignment_notebooks():
+        handout = make_handout(read_source(source))
+        prose = {cell["source"] for cell in handout["cells"] if is_locked(cell)}
+        own_stamps = {grading(cell).get("checksum") for cell in handout["cells"]}
+        if 3 * len(prose & texts) >= len(prose) and stamps <= own_stamps:
+            return handout
+    return notebook
+
+
+def _damage(notebook: Notebook, handout: Notebook) -> list[str]:
+    names = [name for cell in notebook["cells"] if (name := grade_id(cell))]
+    expected = list(dict.fromkeys(name for cell in handout["cells"] if (name := grade_id(cell))))
+    missing = [name for name in expected if name not in names]
+    if not names:
+        return ["Every cell has lost its grading marks, probably in another editor."]
+    damage = [f"The cell `{name}` is missing." for name in missing]
+    damage += [
+        f"The cell `{name}` appears {count} times. Keep one."
+        for name, count in Counter(names).items()
+        if count > 1
+    ]
+    for cell in notebook["cells"]:
+        stamp = grading(cell)
+        if stamp.get("cell_type", cell["cell_type"]) != cell["cell_type"]:
+            damage.append(f"The cell `{grade_id(cell)}` must be a {stamp['cell_type']} cell.")
+        elif is_locked(cell) and stamp.get("checksum", checksum(cell)) != checksum(cell):
+            damage.append(f"The read-only cell `{grade_id(cell)}` was changed.")
+    present = [name for name in dict.fromkeys(names) if name in expected]
+    if present != [name for name in expected if name in names]:
+        damage.append("Some cells were moved out of their order.")
+    return damage
+
+
+def _student_id(notebook: Notebook) -> str | None:
+    code = "\n".join(cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code")
+    typed = re.findall(r"^STUDENT_ID\s*=(.*)", code, re.MULTILINE)
+    with suppress(IndexError, ValueError, SyntaxError):
+        return normalise_id(ast.literal_eval(typed[-1].strip()))
+    return None
+
+
+def _run_checks(notebook: Notebook, folder: Path, seconds: int) -> dict[str, str | None]:
+    from jupyter_client.kernelspec import KernelSpecManager
+    from nbclient import NotebookClient
+    from nbclient.exceptions import CellTimeoutError, DeadKernelError
+    from nbformat.v4 import new_code_cell, new_notebook
+
+    cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    runnable = new_notebook(cells=[new_code_cell(cell["source"]) for cell in cells])
+    client = NotebookClient(
+        runnable,
+        kernel_name="python3",
+        allow_errors=True,
+        timeout=seconds,
+        shutdown_kernel="immediate",
+        extra_arguments=["--log-level=ERROR"],
+    )
+    # With no folders to search, the kernel is this installation's own Python.
+    client.km = client.create_kernel_manager()
+    client.km.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+    client.owns_km = True
+    started: list[Cell] = []
+    client.on_cell_start = lambda cell, cell_index: started.append(cells[cell_index])
+    stopped = {}
+    try:
+        client.execute(cwd=folder)
+    except CellTimeoutError:
+        stopped[_name(started.pop())] = f"It ran for over {seconds} seconds. Is a loop endless?"
+    except DeadKernelError:
+        stopped[_name(started.pop())] = "It shut Python down, so nothing after it could run."
+    results = {}
+    for cell, ran in zip(started, runnable.cells, strict=False):
+        error = next((out for out in ran.outputs if out.output_type == "error"), None)
+        if is_test(cell) or (error and error.ename != "NotImplementedError"):
+            results[_name(cell)] = _complaint(error) if error else None
+        elif error and _is_attempt(cell):
+            results[_name(cell)] = "Delete the line `raise NotImplementedError()`."
+    return results | stopped
+
+
+def _name(cell: Cell) -> str:
+    return grade_id(cell) or f"the cell that starts “{cell['source'].strip().splitlines()[0][:40]}”"
+
+
+def _complaint(error: Cell) -> str:
+    if error["ename"] in ("NotAttempted", "CheckFailed"):
+        return str(error["evalue"])
+    return f"{error['ename']}: {error['evalue']}"[:300]

@@ -1,0 +1,1 @@
+"""An assignment's notebook as a file, understood without loading nbgrader."""

@@ -1,0 +1,1 @@
+"""What students and instructors are told of the grades."""

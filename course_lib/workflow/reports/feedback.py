@@ -1,0 +1,47 @@
+"""A student's feedback: one page, put where `nbgrader release_feedback` looks for it."""
+
+import secrets
+from pathlib import Path
+
+from course_lib.workflow.course.folder import SECRET_FILE, TIMESTAMP_FILE, CourseFolder
+from course_lib.workflow.files import write_atomically
+from course_lib.workflow.gradebook.record_files import Outline
+from course_lib.workflow.gradebook.results import Status, StudentResult
+from course_lib.workflow.html import render
+
+
+def feedback_page(course: CourseFolder, assignment: str, outline: Outline, student: str) -> Path:
+    return course.feedback(student, assignment) / f"{next(iter(outline.tasks))}.html"
+
+
+def write_feedback(
+    course: CourseFolder, assignment: str, outline: Outline, result: StudentResult
+) -> None:
+    # Of the notes for the instructor, which can name classmates, only the first is ever shown.
+    told_why = result.status not in (Status.GRADED, Status.NOT_GRADED)
+    page = render(
+        "feedback.html",
+        assignment=assignment,
+        result=result,
+        questions=outline.tasks,
+        trouble=result.attention[0] if told_why else "",
+    )
+    folder = course.feedback(result.student, assignment)
+    for notebook in outline.tasks:  # nbgrader's exchange fetches feedback by notebook.
+        _update(folder / f"{notebook}.html", page.encode(errors="replace"))
+    _copy_receipt(course.submitted(result.student, assignment), folder)
+
+
+def _copy_receipt(submitted: Path, folder: Path) -> None:
+    """The exchange files feedback by these two, and stops the whole class if one is missing."""
+    for name, stand_in in ((TIMESTAMP_FILE, ""), (SECRET_FILE, secrets.token_hex(32))):
+        original = submitted / name
+        if original.is_file() and not original.is_symlink() and original.stat().st_size < 1000:
+            _update(folder / name, original.read_bytes())
+        elif not (folder / name).exists():
+            write_atomically(folder / name, stand_in.encode())
+
+
+def _update(path: Path, content: bytes) -> None:
+    if not path.exists() or path.read_bytes() != content:
+        write_atomically(path, content)

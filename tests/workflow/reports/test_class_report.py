@@ -1,0 +1,79 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from course_lib.workflow.gradebook.results import (
+    AssignmentResults,
+    Outcome,
+    Status,
+    StudentResult,
+    TaskResult,
+)
+from course_lib.workflow.lms.download import import_download
+from course_lib.workflow.reports import class_report as report
+from tests.workflow.lms.courses import bare_course, result
+from tests.workflow.lms.synthetic import Person, canvas_zip
+
+RIGHT = TaskResult("ps1", "mse", 2, 2, Outcome.RIGHT)
+BLANK = replace(RIGHT, points=0, outcome=Outcome.NOT_ATTEMPTED)
+SUMMED = replace(
+    RIGHT, points=0, outcome=Outcome.WRONG, mistake="sum", message="A sum.", section="L2"
+)
+ROOTED = replace(SUMMED, points=1, mistake="root", message="A root.")
+ESSAY = TaskResult("ps1", "why", 8, None, Outcome.WRITTEN, by_hand=True)
+
+
+def graded(*tasks_by_student):
+    return [
+        StudentResult(f"s{n}", Status.GRADED, 10, tasks) for n, tasks in enumerate(tasks_by_student)
+    ]
+
+
+def page(course, students):
+    path = report.write_report_of(course, AssignmentResults("ps1", 10, tuple(students)))
+    return path.read_text(encoding="utf-8")
+
+
+def test_the_distribution_agrees_with_numpy():
+    points = [*np.random.default_rng(0).uniform(0, 8, 50), 0, 4, 8]
+    scores = report.distribution([result(str(n), earned) for n, earned in enumerate(points)])
+    assert scores.bands == list(np.histogram(points, bins=10, range=(0, 8))[0])
+    assert scores.quartiles == pytest.approx(np.quantile(points, [0.25, 0.5, 0.75]) / 8)
+
+
+def test_unmarked_answers_are_not_counted_as_zeros():
+    students = graded((RIGHT, ESSAY), (ROOTED, replace(ESSAY, points=8)))
+    assert report.distribution(students).shares == {"s0": 1, "s1": 0.5}
+    assert [task.mean_share for task in report.difficulties(students)] == [0.75, None]
+
+
+def test_tasks_and_mistakes_are_tallied():
+    students = graded((RIGHT,), (BLANK,), (ROOTED,), (SUMMED,), (SUMMED,))
+    assert report.difficulties(students)[0].tally == {"full": 1, "blank": 1, "part": 1, "none": 2}
+    mistakes = [(m.message, m.students) for m in report.common_mistakes(students)]
+    assert mistakes == [("A sum.", ["s3", "s4"]), ("A root.", ["s2"])]
+
+
+def test_a_section_counts_each_student_once():
+    students = graded((SUMMED, replace(ROOTED, name="rss")), (SUMMED, replace(RIGHT, name="rss")))
+    assert report.sections_to_revisit(report.common_mistakes(students)) == [("L2", 2)]
+
+
+def test_the_page_names_who_needs_attention_and_keeps_their_text_as_text(tmp_path):
+    course = bare_course(tmp_path)
+    late, absent = Person(1, {"x.ipynb": b""}, late=True), Person(2, {"x.ipynb": b""})
+    import_download(course, "ps1", canvas_zip(tmp_path / "d.zip", [late]))
+    import_download(course, "ps2", canvas_zip(tmp_path / "d.zip", [late, absent]))
+    [flagged] = graded((replace(SUMMED, message="<script>1</script>"),))
+    students = [replace(flagged, attention=("<img src=x>",)), result("<b>", Status.TRUNCATED)]
+    html = page(course, students)
+    assert not any(tag in html for tag in ("<script", "<img", "<td><b></td>"))
+    parts = html.partition("Who needs attention")[2].split("<h3>")[1:]
+    expected = ["&lt;b&gt;", "&lt;img", "s0", "synthetic002_70002", "synthetic001_70001"]
+    assert all(who in part for who, part in zip(expected, parts, strict=True))
+
+
+@pytest.mark.parametrize("students", [[], [result("s", Status.EMPTY_FILE)], [result("s", None)]])
+def test_a_class_without_scores_has_a_page(tmp_path, students):
+    assert "no scores yet" in page(bare_course(tmp_path), students)
