@@ -13,7 +13,7 @@ from course_lib.workflow.notebook.handout import make_handout
 from tests.commands import run
 from tests.filled_in import cell_named, filled_in
 
-EXAMPLE = Path(__file__).parents[1] / "data/example/example.ipynb"
+EXAMPLE = Path(__file__).parents[2] / "data/example/example.ipynb"
 SOURCE = read_source(EXAMPLE)
 BLANK = make_handout(SOURCE)
 
