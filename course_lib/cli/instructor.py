@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from course_lib.cli.term import Name
+from course_lib.stats.display import count
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.grading.sandbox.messages import MEGABYTE, Limits
-from course_lib.workflow.wording import count
 
 app = typer.Typer()
 

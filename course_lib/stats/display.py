@@ -1,9 +1,17 @@
-"""Results as short text, rounded so that it is the same on every machine."""
+"""Counts and results as short text, rounded so that it is the same on every machine."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+
+
+def count(number: int, noun: str) -> str:
+    """
+    >>> count(1, "row"), count(1200, "row")
+    ('1 row', '1,200 rows')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def figure(value: float, negligible: float = 0) -> str:

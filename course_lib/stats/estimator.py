@@ -9,6 +9,7 @@ from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
 
+from course_lib.stats.display import count
 from course_lib.stats.inputs import Data, Floats, as_target, count_rows
 from course_lib.stats.metrics import r2
 
@@ -118,7 +119,7 @@ def predictions_of(model: Model, X: Data) -> Floats:
     predictions = as_target(model.predict(shaped_for(model, X)), name)
     if len(predictions) != count_rows(X):
         raise ValueError(
-            f"{name} has {len(predictions)} value(s) for {count_rows(X)} rows. "
+            f"{name} has {count(len(predictions), 'value')} for {count(count_rows(X), 'row')}. "
             "It must have one per row."
         )
     return predictions

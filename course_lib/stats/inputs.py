@@ -12,9 +12,13 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from course_lib.stats.display import count
+
 Floats: TypeAlias = NDArray[np.float64]
 Rows: TypeAlias = NDArray[np.intp]
 Data: TypeAlias = Any  # a list, an array, a Series or a DataFrame
+
+_MISSING = frozenset({"nan", "NaN", "NaT", "<NA>"})
 
 
 def as_target(y: Data, name: str = "y") -> Floats:
@@ -90,6 +94,15 @@ def groups_of(rows: Rows, groups: Data) -> Data:
     return None if groups is None else take_rows(groups, rows)
 
 
+def is_missing(cell: Any) -> bool:
+    """Whether this is one of Python's, NumPy's or pandas' ways to say "no value". Text never is.
+
+    >>> [is_missing(cell) for cell in (None, np.nan, np.datetime64("NaT"), "nan", 0)]
+    [True, True, True, False, False]
+    """
+    return cell is None or (not isinstance(cell, str) and str(cell) in _MISSING)
+
+
 def column_names(X: Data) -> tuple[Any, ...] | None:
     """A DataFrame's column names, or None for anything else."""
     return tuple(X.columns) if hasattr(X, "columns") else None
@@ -119,10 +132,10 @@ class Columns:
                     f"X lacks columns that the model was fitted on: {absent}. It has {list(names)}."
                 )
             X = X[list(self.names)]
-        if (count := _count_columns(X)) != self.count:
+        if (width := _count_columns(X)) != self.count:
             hint = " Write a single row as [[a, b, ...]]." if np.ndim(X) < 2 else ""
             raise ValueError(
-                f"The model was fitted on {self.count} column(s), but X has {count}.{hint}"
+                f"The model was fitted on {count(self.count, 'column')}, but X has {width}.{hint}"
             )
         return X
 
@@ -167,7 +180,7 @@ def _as_table(values: Data, name: str, is_target: bool) -> Floats:
             return numbers
         row, column = np.argwhere(~np.isfinite(numbers))[0]
     else:
-        row, column = next(at for at, cell in np.ndenumerate(table) if not _is_number(cell))
+        row, column = next(at for at, cell in np.ndenumerate(table) if not is_number(cell))
     names = column_names(values)
     if names is not None:
         name = f"Column {names[column]!r} of {name}"
@@ -181,7 +194,7 @@ def _is_number_type(kind: type) -> bool:
     return issubclass(kind, Real | Decimal | np.bool_) and not issubclass(kind, np.timedelta64)
 
 
-def _is_number(cell: Any) -> bool:
+def is_number(cell: Any) -> bool:
     return _is_number_type(type(cell))
 
 
@@ -192,9 +205,9 @@ def _holds_only_numbers(table: NDArray[Any]) -> bool:
 def _diagnose(cell: Any, is_target: bool) -> tuple[str, str]:
     """What is wrong with a value that is not a finite number, and what to do about it."""
     prepare = "" if is_target else ", or wrap the model as cl.Prepared(model)"
-    if _is_number(cell) and np.isinf(float(cell)):
+    if is_number(cell) and np.isinf(float(cell)):
         return "an infinite value", "Look for a division by zero or the log of zero."
-    if _is_number(cell) or cell is None or str(cell) in ("<NA>", "NaT"):
+    if is_missing(cell):
         return "a missing value (NaN)", f"Drop such rows, for example with table.dropna(){prepare}."
     if isinstance(cell, str):
         return f"text ({str(cell)!r})", f"Numbers are needed: convert the column{prepare}."

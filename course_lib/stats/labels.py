@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course_lib.stats.inputs import Data, Rows, as_target
+from course_lib.stats.inputs import Data, Rows, as_target, is_missing
 
 
 def label_numbers(labels: Data, name: str) -> Rows:
@@ -17,10 +17,10 @@ def label_numbers(labels: Data, name: str) -> Rows:
         if column.dtype == object:
             seen: dict[object, int] = {}
             codes = np.array([seen.setdefault(label, len(seen)) for label in column])
-            missing = any(str(label) in ("nan", "NaT", "<NA>") or label is None for label in seen)
+            missing = any(map(is_missing, seen))
         else:
-            codes = np.unique(column, return_inverse=True)[1]
-            missing = bool((column != column).any())
+            distinct, codes = np.unique(column, return_inverse=True)
+            missing = is_missing(distinct[-1])  # NaN and NaT sort last
         if missing:
             raise ValueError(f"{name} has a missing value. Give every row a label, or drop it.")
         combined = numbers * len(table) + codes

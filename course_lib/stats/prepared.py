@@ -4,15 +4,22 @@ import datetime
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import Decimal
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from course_lib.stats.estimator import Estimator, Model, fitted_copy, predictions_of, takes_groups
-from course_lib.stats.inputs import Columns, Data, Floats, as_target, check_same_length, count_rows
+from course_lib.stats.inputs import (
+    Columns,
+    Data,
+    Floats,
+    as_target,
+    check_same_length,
+    count_rows,
+    is_missing,
+    is_number,
+)
 
 MAX_CATEGORIES = 100
 # This few labels are categories even if each is seen only once.
@@ -144,7 +151,7 @@ def _as_kind(column: _Column, rule: _Rule) -> _Column:
     if (
         isinstance(rule, _OneHot)
         and column.kind == "numbers"
-        and any(map(_is_real, rule.positions))
+        and any(map(is_number, rule.positions))
     ):
         return _Column(column.name, rule.kind, _with_none(column.values.astype(object)))
     raise ValueError(
@@ -190,11 +197,7 @@ def _column(name: str, source: Data) -> _Column:
 
 
 def _with_none(cells: NDArray[Any]) -> NDArray[Any]:
-    """A copy with None for each of Python's, NumPy's and pandas' ways to say "missing"."""
-    missing = [
-        type(cell) is not str and str(cell) in ("nan", "NaN", "NaT", "<NA>") for cell in cells
-    ]
-    return np.where(missing, np.array(None), cells)
+    return np.where(list(map(is_missing, cells)), np.array(None), cells)
 
 
 def _kind_of_cells(name: str, cells: NDArray[Any]) -> str:
@@ -211,17 +214,13 @@ def _kind_of_cells(name: str, cells: NDArray[Any]) -> str:
 def _kind_of(name: str, cell: Any) -> str:
     if isinstance(cell, datetime.date | datetime.timedelta | np.datetime64 | np.timedelta64):
         return "dates"
-    if _is_real(cell):
+    if is_number(cell):
         return "numbers"
     if isinstance(cell, str):
         return "categories"
     raise ValueError(
         f"Column {name!r} holds a {type(cell).__name__}. Convert it to numbers, dates or text."
     )
-
-
-def _is_real(cell: Any) -> bool:
-    return isinstance(cell, Real | Decimal | np.bool_)
 
 
 def _days(times: Any) -> Any:

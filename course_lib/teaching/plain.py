@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from course_lib.stats.display import count
+
 MAX_VALUES = 200_000
 MAX_DEPTH = 12
 UNCALLED = "a function, as when a `()` is left out"
@@ -125,8 +127,8 @@ def kind(value: Any) -> str:
     if isinstance(value, list):
         widths = {len(row) if isinstance(row, list) else None for row in value}
         if len(widths) == 1 and (width := widths.pop()) is not None:
-            return f"{_count(len(value), 'row')} of {_count(width, 'value')}"
-        return _count(len(value), "value")
+            return f"{count(len(value), 'row')} of {count(width, 'value')}"
+        return count(len(value), "value")
     if isinstance(value, dict):
         return "a dictionary"
     if isinstance(value, bool):
@@ -134,10 +136,6 @@ def kind(value: Any) -> str:
     if isinstance(value, str):
         return "text"
     return "nothing" if value is None else "one number"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def brief(value: Any, room: int = 6) -> str:

@@ -12,9 +12,10 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, Normalize, to_hex
 from matplotlib.text import Text
 
+from course_lib.stats.display import count
 from course_lib.stats.inputs import Data, Floats, as_target, check_same_length, check_whole_number
 from course_lib.stats.trees import RegressionTree
-from course_lib.stats.trees.rules import Node, count_of
+from course_lib.stats.trees.rules import Node
 from course_lib.teaching import colors
 from course_lib.teaching.figures import WIDTH
 from course_lib.teaching.plots import axes_or_new, plot_rows
@@ -151,7 +152,7 @@ def _label(node: Node, is_last: bool) -> str:
         lines = textwrap.wrap(question, LINE_LENGTH)
     if len(lines) > MOST_LINES:
         lines = [*lines[: MOST_LINES - 1], "…"]
-    return "\n".join([*lines, count_of(node.n_rows)])
+    return "\n".join([*lines, count(node.n_rows, "row")])
 
 
 def _extent(boxes: list[_Box]) -> Floats:

@@ -3,14 +3,6 @@
 from collections.abc import Iterable
 
 
-def count(number: int, noun: str) -> str:
-    """
-    >>> count(1, "row"), count(1200, "row")
-    ('1 row', '1,200 rows')
-    """
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def number_text(value: float, places: int = 2) -> str:
     """
     >>> number_text(100.0), number_text(200 / 3)

@@ -79,5 +79,5 @@ def test_a_model_that_predicts_wrongly_is_named():
         def predict(self, x):
             return 0.0
 
-    with pytest.raises(ValueError, match=r"OneNumber.predict has 1 value\(s\) for 4 rows"):
+    with pytest.raises(ValueError, match=r"OneNumber.predict has 1 value for 4 rows"):
         cl.cross_validate(OneNumber(), x, y)

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -65,3 +66,29 @@ def test_the_statistics_load_only_numpy():
         "print([m for m in ('pandas', 'matplotlib', 'sklearn', 'scipy') if m in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def with_a_label(cell):
+    return np.array(["a", "b", cell, "a", "b", "a"], dtype=object)
+
+
+@pytest.mark.parametrize(
+    "gap", [None, np.nan, np.float32("nan"), Decimal("nan"), pd.NA, pd.NaT, np.datetime64("NaT")]
+)
+def test_every_reader_of_cells_sees_the_same_gaps(gap):
+    y, labels = np.arange(6), with_a_label(gap)
+    with pytest.raises(ValueError, match="missing value"):
+        cl.Linear().fit([0, 1, gap, 3, 4, 5], y)
+    with pytest.raises(ValueError, match="missing value"):
+        cl.RegressionTree().fit(labels, y)
+    with pytest.raises(ValueError, match="missing value"):
+        cl.cross_validate(cl.Linear(), y, y, 2, groups=labels)
+    assert "x0=missing" in cl.Prepared(cl.Linear()).fit(labels, y).feature_names_
+
+
+@pytest.mark.parametrize("text", ["nan", np.str_("NaT")])
+def test_text_is_never_a_gap(text):
+    y, labels = np.arange(6), with_a_label(text)
+    assert cl.RegressionTree().fit(labels, y).predict(labels)[2] == 2
+    assert len(cl.cross_validate(cl.Linear(), y, y, 3, groups=labels).folds) == 3
+    assert f"x0={text}" in cl.Prepared(cl.Linear()).fit(labels, y).feature_names_

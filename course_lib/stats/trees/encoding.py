@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from course_lib.stats.inputs import Columns, Data, Floats, Rows, as_features
+from course_lib.stats.inputs import Columns, Data, Floats, Rows, as_features, is_missing
 
 UNSEEN = -1
 MOST_NUMBERED_LABELS = 12  # more labels than this that read as numbers are probably measurements
@@ -96,7 +96,7 @@ def _is_categorical(column: Data, label: str, most_numbered: int) -> bool:
         return False
     # Numbers with a stray "?" are a numeric column with a fault, which encoding then reports.
     distinct = _distinct(column)[0]
-    if any(isinstance(cell, Number) and not _is_missing(cell) for cell in distinct):
+    if any(isinstance(cell, Number) and not is_missing(cell) for cell in distinct):
         return False
     numbered = [cell for cell in distinct if re.fullmatch(r"\s*-?[\d.,]+\s*", str(cell))]
     if len(numbered) > max(most_numbered, len(distinct) / 2):
@@ -107,13 +107,9 @@ def _is_categorical(column: Data, label: str, most_numbered: int) -> bool:
     return True
 
 
-def _is_missing(cell: Any) -> bool:
-    return cell is None or (not isinstance(cell, str) and str(cell) in ("nan", "<NA>", "NaT"))
-
-
 def _codes(column: Data, categories: list[Any], label: str) -> Floats:
     cells, which = _distinct(column)
-    if any(missing := list(map(_is_missing, cells))):
+    if any(missing := list(map(is_missing, cells))):
         row = np.take(missing, which).argmax()
         raise ValueError(
             f"{label} has a missing value, first in row {row} (counting from 0). Drop such rows, "

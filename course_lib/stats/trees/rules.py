@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from course_lib.stats.display import count
 from course_lib.stats.inputs import check_whole_number
 from course_lib.stats.trees.encoding import Encoding
 from course_lib.stats.trees.engine.nodes import Nodes
@@ -103,7 +104,7 @@ class Node:
         return float(top.max() - top.min()) / 10
 
     def __repr__(self) -> str:
-        return f"Node({self.question or f'predict {self.prediction}'}, {count_of(self.n_rows)})"
+        return f"Node({self.question or f'predict {self.prediction}'}, {count(self.n_rows, 'row')})"
 
 
 def rules(root: Node, max_depth: int | None) -> Text:
@@ -117,19 +118,15 @@ def rules(root: Node, max_depth: int | None) -> Text:
         if isinstance(node, str):
             line = node
         elif node.is_leaf:
-            line = f"predict {node.prediction}  ({count_of(node.n_rows)})"
+            line = f"predict {node.prediction}  ({count(node.n_rows, 'row')})"
         elif depth == deepest:
-            line = f"... {node.n_leaves:,} leaves  ({count_of(node.n_rows)})"
+            line = f"... {node.n_leaves:,} leaves  ({count(node.n_rows, 'row')})"
         else:
             line = f"if {node.question}:"
             yes, no = node.children
             to_write += [(no, depth + 1), ("else:", depth), (yes, depth + 1)]
         lines.append("    " * depth + line)
     return Text("\n".join(lines))
-
-
-def count_of(n_rows: int) -> str:
-    return "1 row" if n_rows == 1 else f"{n_rows:,} rows"
 
 
 def _number(value: float, resolution: float = 0) -> str:

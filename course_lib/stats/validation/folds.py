@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from course_lib.stats.display import count
 from course_lib.stats.inputs import Data, Rows
 from course_lib.stats.splits import (
     GroupKFold,
@@ -77,7 +78,7 @@ class Folds:
 
     def __str__(self) -> str:
         folds = f" in {len(self):,} folds" if len(self) > 1 else ""
-        return f"{len(self.rows):,} test row{'s' * (len(self.rows) > 1)}{folds}"
+        return f"{count(len(self.rows), 'test row')}{folds}"
 
     def span(self, fold: int) -> slice:
         """Where this fold's rows lie in `rows`."""

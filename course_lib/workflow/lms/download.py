@@ -9,6 +9,7 @@ from itertools import count as numbers
 from pathlib import Path, PurePosixPath
 
 from course_lib.data.variants import PLACEHOLDER_ID, normalise_id
+from course_lib.stats.display import count
 from course_lib.workflow.course.folder import TIMESTAMP_FILE, CourseFolder
 from course_lib.workflow.course.roster import Origin, Roster, Sender
 from course_lib.workflow.errors import CourseError
@@ -16,7 +17,7 @@ from course_lib.workflow.lms import archive
 from course_lib.workflow.lms.archive import Member
 from course_lib.workflow.lms.names import Sorting, sort_by_lms_names
 from course_lib.workflow.lms.plain import PlainFolder
-from course_lib.workflow.wording import count, some
+from course_lib.workflow.wording import some
 
 MAX_ZIP_DEPTH = 3
 _TYPED_ID = re.compile(rb'"STUDENT_ID *= *(?:\\"|\')([^"\'\\]{1,100})')

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course_lib.data.tables.numbers import parse_number
+from course_lib.stats.display import count
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.course.roster import Origin, Participant, Roster
 from course_lib.workflow.errors import CourseError
@@ -19,7 +20,7 @@ from course_lib.workflow.lms.matching import Matching, match
 from course_lib.workflow.lms.names import FEEDBACK_PAGE
 from course_lib.workflow.reports.class_report import write_report_of
 from course_lib.workflow.spreadsheets import write_csv
-from course_lib.workflow.wording import count, number_text, some, task_label
+from course_lib.workflow.wording import number_text, some, task_label
 
 _NOT_TO_GRADE = {"ex": "Excused in the LMS", "n/a": "Shown as N/A in the LMS"}
 

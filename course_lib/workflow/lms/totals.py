@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from course_lib.stats.display import count
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.course.roster import Origin, Roster, fold
 from course_lib.workflow.errors import CourseError
@@ -11,7 +12,6 @@ from course_lib.workflow.gradebook.current import read_results
 from course_lib.workflow.gradebook.results import AssignmentResults, StudentResult
 from course_lib.workflow.lms.export import final_score, standing
 from course_lib.workflow.spreadsheets import write_csv
-from course_lib.workflow.wording import count
 
 
 @dataclass

@@ -5,6 +5,7 @@ from functools import cache
 from itertools import count as numbers
 from pathlib import Path
 
+from course_lib.stats.display import count
 from course_lib.workflow import stored
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
@@ -20,7 +21,7 @@ from course_lib.workflow.marking.questions import (
 )
 from course_lib.workflow.marking.sheets import SheetRow, read_sheet_rows, write_sheet
 from course_lib.workflow.reports.class_report import write_report_of
-from course_lib.workflow.wording import count, some
+from course_lib.workflow.wording import some
 
 _MEMORY_VERSION = 1
 _REFUSALS_SHOWN = 50

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
+from course_lib.stats.display import count
 from course_lib.workflow.gradebook.results import AssignmentResults, StudentResult
 from course_lib.workflow.spreadsheets import write_csv
-from course_lib.workflow.wording import count, number_text
+from course_lib.workflow.wording import number_text
 
 MOST_LISTED = 40
 _COLUMNS = ("student_id", "status", "score", "max_score", "unmarked", "attention", "repairs")
