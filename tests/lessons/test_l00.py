@@ -3,8 +3,9 @@
 import random
 
 import numpy as np
+import pytest
 
-import course_lib as cl
+from tests.lessons.harness import run
 
 
 def deal(n, k, seed):
@@ -19,21 +20,27 @@ OTHER_ANSWERS = {
 }
 
 
-def draws(n):
-    return np.array([np.random.default_rng(seed).normal(20, 3, n) for seed in range(100)])
+@pytest.fixture(scope="module")
+def draws():
+    """A hundred tries at each end of the explorer's slider."""
+    explorer = run(0, "explore_n").explore_n
+    ends = min(explorer.values), max(explorer.values)
+    return [np.array([explorer(n=n, seed=seed).times for seed in range(100)]) for n in ends]
 
 
-def test_the_mean_of_ten_draws_jumps_about_and_that_of_ten_thousand_does_not():
-    assert np.ptp(draws(10).mean(axis=1)) > 3
-    assert np.ptp(draws(10_000).mean(axis=1)) < 0.3
+def test_the_mean_of_ten_draws_jumps_about_and_that_of_ten_thousand_does_not(draws):
+    few, many = draws
+    assert (few.shape[1], many.shape[1]) == (10, 10_000)
+    assert np.ptp(few.mean(axis=1)) > 3
+    assert np.ptp(many.mean(axis=1)) < 0.3
 
 
-def test_two_draws_in_three_land_within_one_sd():
-    within = np.mean(abs(draws(10_000) - 20) < 3, axis=1)
+def test_two_draws_in_three_land_between_17_and_23(draws):
+    within = np.mean(abs(draws[-1] - 20) < 3, axis=1)
     assert np.allclose(within, 2 / 3, atol=0.04)
 
 
 def test_flippers_say_more_about_mass_than_bills_do():
-    penguins = cl.load("penguins").dropna()
-    correlation = penguins.corr(numeric_only=True)["body_mass_g"]
+    lesson = run(0, "columns mass")
+    correlation = lesson.penguins[lesson.columns].corrwith(lesson.mass)
     assert 0 < correlation["bill_length_mm"] < correlation["flipper_length_mm"] - 0.2

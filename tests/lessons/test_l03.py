@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-import course_lib as cl
+from tests.lessons.harness import reruns, run
 
 
 def two_errors(degree, x_train, y_train, x_test, y_test):
@@ -22,24 +22,13 @@ OTHER_ANSWERS = {
     "advice": {"west": "Leave it", "south": "more rows", "north": "more_flexibility"},
 }
 
-GREENHOUSE = cl.Population(lambda hour: 14 + 12 * np.exp(-(((hour - 14) / 4) ** 2)), 2, (6, 20))
-DEGREES = np.arange(1, 13)
-
-
-def errors(n, seeds):
-    """Training and true error, each as seeds × degrees."""
-    training, true = np.empty((2, seeds, len(DEGREES)))
-    for seed in range(seeds):
-        x, y = GREENHOUSE.sample(n, seed=seed)
-        fits = [cl.Polynomial(degree).fit(x, y) for degree in DEGREES]
-        training[seed] = [cl.mse(y, fit.predict(x)) for fit in fits]
-        true[seed] = [GREENHOUSE.true_mse(fit) for fit in fits]
-    return training, true
-
 
 @pytest.fixture(scope="module")
 def few():
-    return errors(20, 100)
+    """Training and true error, each as seeds × degrees."""
+    lessons = reruns(3, "models training", 100)
+    true = [[each.greenhouse.true_mse(model) for model in each.models] for each in lessons]
+    return np.array([each.training for each in lessons]), np.array(true)
 
 
 def test_training_error_never_rises_and_sinks_below_the_floor(few):
@@ -50,46 +39,50 @@ def test_training_error_never_rises_and_sinks_below_the_floor(few):
 
 
 def test_test_error_falls_then_rises(few):
-    line, smooth, wiggly = few[1][:, [0, 3, 11]].T
+    lesson = run(3, "fits degrees")
+    line, smooth, wiggly = few[1][:, np.isin(lesson.degrees, [*lesson.fits])].T
     assert np.mean((smooth < line) & (smooth < wiggly)) >= 0.95
 
 
 def test_flexible_fits_follow_an_outlier_further():
-    for seed in range(30):
-        x, y = GREENHOUSE.sample(20, seed=seed)
-        assert pull(1, x, y, 0) < pull(4, x, y, 0) < pull(8, x, y, 0)
+    for lesson in reruns(3, "after", 30):
+        hour = lesson.x_train[[lesson.row]]
+        line, smooth, wiggly = (
+            after.predict(hour) - before.predict(hour)
+            for before, after in zip(lesson.fits.values(), lesson.every("after"), strict=True)
+        )
+        assert 0 < line < smooth < wiggly
 
 
-def test_more_rows_cure_overfitting_only_and_raise_the_best_degree(few):
-    medium, many = errors(100, 40)[1], errors(1000, 40)[1]
-    assert (many[:, 11] < 4.3).all()
+def test_more_rows_cure_overfitting_only_and_raise_the_best_degree():
+    lesson = run(3, "winners errors")
+    *_, many = np.split(np.array(lesson.every("errors")), 3)
+    assert (many[:, -1] < 4.3).all()
     assert (many[:, 0] > 4 * 4).all()
-    small, middling, large = (true.argmin(axis=1).mean() for true in (few[1], medium, many))
+    small, middling, large = np.mean(lesson.every("winners"), axis=1)
     assert small + 0.5 < middling < large - 0.5
 
 
-def test_on_thirty_cars_a_gentle_curve_beats_the_baseline_and_degree_ten_does_not():
-    cars = cl.load("auto")
-    x, y = cars["horsepower"].to_numpy(), cars["mpg"].to_numpy()
-    held = []
-    for seed in range(100):
-        seen, unseen = np.split(np.random.default_rng(seed).permutation(len(x)), [30])
-        baseline, gentle, wiggly = (
-            cl.mse(y[unseen], cl.Polynomial(degree).fit(x[seen], y[seen]).predict(x[unseen]))
-            for degree in (0, 2, 10)
-        )
-        held.append(gentle < baseline < wiggly)
-    assert np.mean(held) >= 0.9
+@pytest.fixture(scope="module")
+def car_splits():
+    return reruns(3, "on_unseen", 100, cars=run(3, "cars").cars)
 
 
-def test_degree_ten_does_its_damage_on_the_cars_outside_the_training_range():
-    cars = cl.load("auto")
-    x, y = cars["horsepower"].to_numpy(), cars["mpg"].to_numpy()
+def by_degree(lesson, name):
+    return dict(zip(lesson.every("degree"), lesson.every(name), strict=True))
+
+
+def test_on_thirty_cars_a_gentle_curve_beats_the_baseline_and_degree_ten_does_not(car_splits):
+    errors = [by_degree(lesson, "on_unseen") for lesson in car_splits]
+    assert np.mean([error[2] < error[0] < error[10] for error in errors]) >= 0.9
+
+
+def test_degree_ten_does_its_damage_on_the_cars_outside_the_training_range(car_splits):
     counts, shares = [], []
-    for seed in range(100):
-        seen, unseen = np.split(np.random.default_rng(seed).permutation(len(x)), [30])
-        squares = (y[unseen] - cl.Polynomial(10).fit(x[seen], y[seen]).predict(x[unseen])) ** 2
-        outside = (x[unseen] < x[seen].min()) | (x[unseen] > x[seen].max())
+    for lesson in car_splits:
+        seen, x = lesson.seen["horsepower"].to_numpy(), lesson.unseen["horsepower"].to_numpy()
+        squares = (lesson.unseen["mpg"].to_numpy() - by_degree(lesson, "model")[10].predict(x)) ** 2
+        outside = (x < seen.min()) | (x > seen.max())
         counts.append(outside.sum())
         shares.append(squares[outside].sum() / squares.sum())
     assert counts[0] == 5 and shares[0] > 0.95  # the lesson's split

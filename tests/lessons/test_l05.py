@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import course_lib as cl
+from tests.lessons.harness import run
 
 
 def bias_and_variance(predictions, true_value):
@@ -23,9 +24,6 @@ OTHER_ANSWERS = {
     "outlook": {"best for 50": "Medium", "best for 500": "supple", "error for 500": 5},
 }
 
-FIELD = cl.Population(lambda dose: 3 + 8 * (1 - np.exp(-dose / 70)) - dose / 70, 1.5, (0, 300))
-POLYNOMIALS = [cl.Polynomial(degree) for degree in range(6)]
-
 
 @pytest.fixture(scope="module", params=range(8))
 def seed(request):
@@ -33,8 +31,13 @@ def seed(request):
 
 
 @pytest.fixture(scope="module")
-def parts(seed):
-    return cl.decompose(POLYNOMIALS, FIELD, n=25, repeats=1000, seed=seed)
+def lesson(seed):
+    return run(5, "parts farms explore_strips_per_farm", seed=seed)
+
+
+@pytest.fixture(scope="module")
+def parts(lesson):
+    return lesson.parts
 
 
 def line_and_cubic_at(parts, dose):
@@ -67,18 +70,27 @@ def test_bias_falls_variance_rises_and_degree_two_wins(parts):
     assert parts.total.argmin() == 2
 
 
-def test_more_rows_shrink_variance_alone_and_raise_the_best_degree(parts, seed):
-    many = cl.decompose(POLYNOMIALS, FIELD, n=400, repeats=200, seed=seed)
+def test_more_rows_shrink_variance_alone_and_raise_the_best_degree(lesson, parts, seed):
+    # The explorer's last frame, with a tenth of its repeats.
+    strips = max(lesson.explore_strips_per_farm.values)
+    many = cl.decompose(lesson.polynomials, lesson.field, n=strips, repeats=200, seed=seed)
     assert (many.variance < parts.variance / 10).all()
     assert many.bias_squared == pytest.approx(parts.bias_squared, abs=0.03)
     assert many.total.argmin() > 2
 
 
-def test_the_parts_add_up_to_the_error_measured_on_new_rows(parts, seed):
+def test_the_parts_add_up_to_the_error_measured_on_new_rows(lesson, parts, seed):
     rng = np.random.default_rng(100 + seed)
     errors = []
-    for _ in range(300):
-        line = np.polyfit(*FIELD.sample(25, rng), 1)
-        x, y = FIELD.sample(200, rng)
-        errors.append(np.mean((np.polyval(line, x) - y) ** 2))
+    for farm in lesson.farms[:300]:
+        x, y = lesson.field.sample(200, rng)
+        errors.append(np.mean((np.polyval(np.polyfit(*farm, 1), x) - y) ** 2))
     assert np.mean(errors) == pytest.approx(parts.total[1], rel=0.03)
+
+
+def test_the_table_for_one_dose_adds_up_and_the_steadier_line_loses():
+    lesson = run(5, "measured")
+    bias_squared, variance, total = map(lesson.every, ["bias_squared", "variance", "total"])
+    assert np.sqrt(bias_squared) == pytest.approx([1, 0], abs=0.15)
+    assert variance[0] < variance[1] and total[0] > total[1]
+    assert lesson.every("measured") == pytest.approx(total, rel=0.01)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-import course_lib as cl
+from tests.lessons.harness import reruns, run
 
 
 def batch_errors(y, predicted, size):
@@ -22,83 +22,53 @@ OTHER_ANSWERS = {
     },
 }
 
-OFFICE = cl.Population(lambda temperature: 300 + 0.6 * (temperature - 16) ** 2, 40, (-4, 32))
-FLOOR = 1600
-
-
-def true_error(degree, x, y):
-    return OFFICE.true_mse(cl.Polynomial(degree).fit(x, y))
-
-
-def faulty_records(n, seed):
-    x, y = OFFICE.sample(n, seed)
-    y[: n * 8 // 100], x[n * 88 // 100 :] = 0, 0
-    return x, y
-
-
-def reported_and_model(x, y, test):
-    model = cl.Polynomial(2).fit(np.delete(x, test), np.delete(y, test))
-    return cl.mse(y[test], model.predict(x[test])), model
-
 
 def test_each_repair_helps_the_model_most_and_more_rows_least():
-    stages = []
-    for seed in range(100):
-        x, y = faulty_records(100, seed)
-        repairs = [(1, x, y), (2, x, y), (2, x[8:], y[8:]), (2, x[8:88], y[8:88])]
-        stages.append([true_error(*fit) for fit in [*repairs, (2, *OFFICE.sample(1000, seed))]])
-    gains = -np.diff(stages)
+    lessons = reruns(6, "stages floor", 100)
+    gains = -np.diff([[*lesson.stages.values()] for lesson in lessons])
     assert np.mean((gains[:, :3] > 0).all(axis=1)) >= 0.9
     assert np.mean(gains.argmax(axis=1) == 0) >= 0.9
-    assert np.mean(gains[:, 3] < 0.1 * FLOOR) >= 0.9
+    assert np.mean(gains[:, 3] < 0.1 * lessons[0].floor) >= 0.9
 
 
 def test_neither_cleaning_alone_nor_more_faulty_rows_reach_the_floor():
-    for seed in range(20):
-        assert true_error(1, *OFFICE.sample(80, seed)) > 3 * FLOOR
-        assert true_error(2, *faulty_records(10_000, seed)) > 1.5 * FLOOR
+    for lesson in reruns(6, "true_error x_logged y_logged sound x_more y_more floor", 20):
+        cleaned = lesson.x_logged[lesson.sound], lesson.y_logged[lesson.sound]
+        assert lesson.true_error(1, *cleaned) > 3 * lesson.floor
+        assert lesson.true_error(2, lesson.x_more, lesson.y_more) > 1.5 * lesson.floor
 
 
 def test_a_new_predictor_lowers_the_floor_and_flexibility_does_not():
-    for seed in range(10):
-        rng = np.random.default_rng(seed)
-        X = np.column_stack([rng.uniform(-4, 32, 20_000), rng.normal(60, 8, 20_000)])
-        y = OFFICE.truth(X[:, 0]) + 4 * (X[:, 1] - 60) + rng.normal(0, 24, 20_000)
-        errors = [
-            cl.mse(y[::2], cl.Polynomial(degree).fit(X[1::2, :k], y[1::2]).predict(X[::2, :k]))
-            for degree, k in [(2, 1), (10, 1), (2, 2)]
-        ]
-        assert errors == pytest.approx([FLOOR, FLOOR, 576], rel=0.05)
+    for lesson in reruns(6, "attempt_mse floor", 10):
+        expected = [lesson.floor, lesson.floor, 576]
+        assert lesson.every("attempt_mse") == pytest.approx(expected, rel=0.05)
 
 
 def test_six_reports_differ_far_more_than_the_six_true_errors():
-    rows, ratios = np.arange(100), []
-    for seed in range(60):
-        x, y = OFFICE.sample(100, seed)
-        orders = [rows, rows[::-1], np.random.default_rng([seed, 1]).permutation(100)]
-        results = [reported_and_model(x, y, order[:size]) for order in orders for size in (30, 20)]
-        reported, models = zip(*results, strict=True)
-        ratios.append(np.ptp(reported) / np.ptp([OFFICE.true_mse(model) for model in models]))
+    ratios = [
+        np.ptp(lesson.every("reported"))
+        / np.ptp([lesson.office.true_mse(model) for model in lesson.every("model")])
+        for lesson in reruns(6, "reported", 60)
+    ]
     assert np.mean(np.array(ratios) > 2) >= 0.9
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_reports_centre_on_the_true_error_and_fourfold_rows_halve_their_spread(seed):
-    frozen = cl.Polynomial(2).fit(*OFFICE.sample(100, seed))
-    true = OFFICE.true_mse(frozen)
-    x, y = OFFICE.sample(480_000, 100 + seed)
-    predicted = frozen.predict(x)
-    few, more, many = (batch_errors(y, predicted, size) for size in (30, 120, 480))
-    assert few.mean() == pytest.approx(true, rel=0.01)
-    assert [few.std() / more.std(), more.std() / many.std()] == pytest.approx([2, 2], rel=0.1)
-    assert np.mean(abs(few / true - 1) < 0.1) == pytest.approx(0.3, abs=0.03)
-    assert np.mean(abs(many / true - 1) < 0.1) == pytest.approx(0.88, abs=0.04)
-    assert 0.4 < np.mean(few < FLOOR) < 0.6
+    lesson = run(6, "explore_test_rows", seed=seed)
+    explorer = lesson.explore_test_rows
+    few, more, many = (explorer(test_rows=rows) for rows in explorer.values[-3:])
+    assert many.reports.mean() == pytest.approx(lesson.its_true_error, rel=0.01)
+    spreads = np.std([few.reports, more.reports, many.reports], axis=1)
+    assert spreads[:-1] / spreads[1:] == pytest.approx([2, 2], rel=0.1)
+    assert few.close == pytest.approx(0.3, abs=0.03)
+    assert many.close == pytest.approx(0.88, abs=0.04)
+    assert 0.4 < np.mean(few.reports < lesson.floor) < 0.6
 
 
 def test_the_last_cars_give_twice_the_error_of_random_ones():
-    cars = cl.load("auto")
-    x, y = cars["horsepower"].to_numpy(), cars["mpg"].to_numpy()
-    last, _ = reported_and_model(x, y, np.arange(274, 392))
-    shuffles = [np.random.default_rng(seed).permutation(392) for seed in range(100)]
-    assert np.mean([2 * reported_and_model(x, y, o[:118])[0] < last for o in shuffles]) >= 0.95
+    doubled = []
+    for lesson in reruns(6, "cars_mse", 100, cars=run(6, "cars").cars):
+        errors = dict(zip(lesson.every("name"), lesson.every("cars_mse"), strict=True))
+        doubled.append(2 * errors["70/30, random"] < errors["70/30, last"])
+    assert np.mean(doubled) >= 0.95

@@ -6,6 +6,7 @@ import pytest
 import course_lib as cl
 from course_lib.teaching.judging import Outcome, check
 from course_lib.teaching.lessons.l08 import LINE_LOO_MSE
+from tests.lessons.harness import run
 
 
 def loo_mse(model, x, y):
@@ -45,36 +46,39 @@ def test_the_one_fit_exercise_objects_to_refitting_and_not_to_loops():
     assert check(LINE_LOO_MSE, loops_over_one_fit).outcome is Outcome.RIGHT
 
 
-GREENHOUSE = cl.Population(lambda hour: 14 + 12 * np.exp(-(((hour - 14) / 4) ** 2)), 2, (6, 20))
+def test_the_last_two_columns_agree_and_the_largest_flat_has_most_leverage_and_miss():
+    lesson = run(8, "residuals leverage looped")
+    misses = lesson.looped.residuals
+    assert lesson.residuals / (1 - lesson.leverage) == pytest.approx(misses)
+    assert lesson.leverage.argmax() == abs(misses).argmax() == len(misses) - 1
 
 
 @pytest.mark.parametrize("degree", [1, 4])
 def test_each_miss_is_its_residual_enlarged_by_a_leverage_that_averages_p_over_n(degree):
+    greenhouse = run(8, "greenhouse").greenhouse
     for seed in range(15):
-        x, y = GREENHOUSE.sample(20, seed)
+        x, y = greenhouse.sample(20, seed)
         model, h = cl.Polynomial(degree), leverages(x, degree)
         misses = cl.cross_validate(model, x, y, cl.LeaveOneOut(), shortcut=False).residuals
         assert misses * (1 - h) == pytest.approx(y - model.fit(x, y).predict(x))
         assert ((h > 0) & (h < 1)).all()
-        assert h.mean() == pytest.approx((degree + 1) / 20)
+        assert h.mean() == pytest.approx((degree + 1) / len(x))
 
 
 def test_on_the_cars_degree_seven_is_lowest_by_two_per_cent():
-    cars, models = cl.load("auto"), [cl.Polynomial(degree) for degree in range(1, 11)]
-    curve = cl.error_curve(models, cars["horsepower"], cars["mpg"], cl.LeaveOneOut())
+    curve = run(8, "curve").curve
     assert curve.best.degree == 7
     assert round(1 - curve.cv_mse.min() / curve.cv_mse[1], 2) == 0.02
 
 
-def ratios_to_true_error(n, cv):
-    growers, model = [GREENHOUSE.sample(n, seed) for seed in range(300, 600)], cl.Polynomial(4)
-    true = [GREENHOUSE.true_mse(model.fit(*rows)) for rows in growers]
-    return np.array([cl.cross_validate(model, *rows, cv).mse for rows in growers]) / true
-
-
 def test_leave_one_out_is_centred_and_tighter_than_a_split_but_noisy_until_rows_are_added():
-    loo = ratios_to_true_error(60, cl.LeaveOneOut())
+    lesson = run(8, "ratio", seed=1)
+    split, loo = lesson.every("ratio")
     assert loo.mean() == pytest.approx(1, abs=0.05)
-    assert loo.std() < 0.75 * ratios_to_true_error(60, cl.HoldOut()).std()
+    assert loo.std() < 0.75 * split.std()
     assert np.mean(abs(loo - 1) > 0.1) > 0.55
-    assert ratios_to_true_error(600, cl.LeaveOneOut()).std() < loo.std() / 2
+
+    tenfold = [
+        lesson.greenhouse.sample(10 * len(x), seed) for seed, (x, _) in enumerate(lesson.growers)
+    ]
+    assert run(8, "ratio", growers=tenfold).every("ratio")[-1].std() < loo.std() / 2
