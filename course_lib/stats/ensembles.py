@@ -202,6 +202,8 @@ def best_weights(errors: Floats) -> Floats:
     >>> best_weights(np.array([[1.0, -3.0, 5.0], [2.0, -6.0, 11.0]])).round(3)
     array([0.75, 0.25, 0.  ])
     """
+    from scipy.optimize import nnls
+
     sizes = np.abs(errors).max(axis=0)
     if (perfect := sizes == 0).any():
         return np.asarray(perfect / perfect.sum())
@@ -209,26 +211,5 @@ def best_weights(errors: Floats) -> Floats:
     # scaled by its own size, so that one wild model cannot drown the others in rounding.
     scales = sizes.min() / sizes
     system = np.vstack([np.linalg.qr(errors / sizes / np.sqrt(len(errors)), mode="r"), scales])
-    weights = scales * _non_negative_least_squares(system, np.eye(len(system))[-1])
+    weights = scales * nnls(system, np.eye(len(system))[-1])[0]
     return np.asarray(weights / weights.sum())
-
-
-def _non_negative_least_squares(A: Floats, b: Floats) -> Floats:
-    """Lawson and Hanson's method: free one coefficient at a time, fixing any that reach 0."""
-    x = np.zeros(A.shape[1])
-    for _ in range(10 * len(x)):
-        pull = np.where(x > 0, 0, A.T @ (b - A @ x))
-        if pull.max() <= 1e-13:
-            break
-        free = x > 0
-        free[pull.argmax()] = True
-        while True:
-            goal = np.zeros_like(x)
-            goal[free] = np.linalg.lstsq(A[:, free], b)[0]
-            if not len(negative := np.flatnonzero(goal < 0)):
-                break
-            steps = x[negative] / (x[negative] - goal[negative])
-            x += steps.min() * (goal - x)
-            free[negative[steps.argmin()]] = False
-        x = goal
-    return x

@@ -12,6 +12,7 @@ from course_lib.stats.inputs import Data, Floats, Rows
 from course_lib.stats.labels import label_numbers
 from course_lib.stats.validation.cross_validation import CrossValidation
 from course_lib.stats.validation.folds import Folds
+from course_lib.stats.validation.interval import blocked_interval
 from course_lib.stats.validation.problem import Problem
 from course_lib.stats.validation.shortcuts import held_out
 
@@ -77,29 +78,11 @@ def compare(
         for model, found in zip(models, held_out(models, problem, shortcut=True), strict=True)
     )
     differences = a.residuals**2 - b.residuals**2
-    difference, blocks = float(differences.mean()), _independent_blocks(problem)
-    count = int(blocks.max()) + 1
-    if count < 2:
+    blocks = _independent_blocks(problem)
+    if not blocks.any():
         raise ValueError("An interval needs at least two test rows, from different groups.")
-    totals = np.bincount(blocks, differences - difference)
-    variance = count / (count - 1) * (totals @ totals) / len(differences) ** 2
-    error = float(np.sqrt(variance * _overlap_allowance(folds)))
-    margin = t_multiplier(level, count - 1) * error
-    interval = (difference - margin, difference + margin)
-    return Comparison(a, b, differences, difference, error, interval, level)
-
-
-def t_multiplier(level: float, degrees_of_freedom: int) -> float:
-    """How many standard errors either side hold this share of Student's t distribution.
-
-    >>> round(t_multiplier(0.95, 9), 3)
-    2.262
-    """
-    # With t = √df tan(angle), the density is cos(angle)^(df - 1) on a finite range.
-    angles = np.linspace(0, min(np.pi / 2, 12 / degrees_of_freedom**0.5), 4001)
-    density = np.cos((angles[1:] + angles[:-1]) / 2) ** (degrees_of_freedom - 1)
-    shares = np.append(0, density.cumsum() / density.sum())
-    return float(degrees_of_freedom**0.5 * np.tan(np.interp(level, shares, angles)))
+    error, interval = blocked_interval(differences, blocks, level, _overlap_allowance(folds))
+    return Comparison(a, b, differences, float(differences.mean()), error, interval, level)
 
 
 def _independent_blocks(problem: Problem) -> Rows:

@@ -1,11 +1,11 @@
 """The final test's interval, and the wording of what it found."""
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from course_lib.stats.inputs import Floats, Rows
-from course_lib.stats.validation.comparison import t_multiplier
+from course_lib.stats.labels import label_numbers
+from course_lib.stats.validation.interval import blocked_interval
 
 _FEW_BLOCKS = 30
 
@@ -18,14 +18,8 @@ def interval(values: ArrayLike, blocks: ArrayLike) -> Floats:
     >>> interval([1, 3, 5, 7, 9, 11], ["a", "a", "b", "b", "c", "c"]).round(1)
     array([-3.9, 15.9])
     """
-    numbers = np.asarray(values, dtype=float)
-    totals = np.bincount(pd.factorize(np.asarray(blocks))[0], numbers - numbers.mean())
-    count = len(totals)
-    if count < 2:
-        return np.array([-np.inf, np.inf])
-    standard_error = np.sqrt(count / (count - 1) * (totals @ totals)) / len(numbers)
-    margin = t_multiplier(0.95, count - 1) * standard_error
-    return np.array([numbers.mean() - margin, numbers.mean() + margin])
+    _, ends = blocked_interval(np.asarray(values, float), label_numbers(blocks, "blocks"), 0.95)
+    return np.array(ends)
 
 
 def rounded(number: float, figures: int = 3) -> str:

@@ -3,22 +3,24 @@ import pytest
 from scipy import stats
 
 import course_lib as cl
-from course_lib.stats.validation.comparison import t_multiplier
+from course_lib.stats.validation.interval import blocked_interval
 
 WORLD = cl.Population(lambda x: x + 0.7 * x**2, 1, (-1, 1))
 LINE, CUBIC = cl.Polynomial(1), cl.Polynomial(3)
 
 
-@pytest.mark.parametrize("df", [1, 2, 5, 30, 10**6])
-@pytest.mark.parametrize("level", [0.5, 0.95, 0.99])
-def test_t_multiplier_matches_scipy(level, df):
-    assert t_multiplier(level, df) == pytest.approx(stats.t.ppf((1 + level) / 2, df), rel=1e-4)
+@pytest.mark.parametrize(("count", "level", "t"), [(2, 0.95, 12.706), (10, 0.99, 3.250)])
+def test_equal_blocks_give_the_tabled_t_interval_of_their_means(count, level, t):
+    values = np.random.default_rng(0).normal(size=(count, 4))
+    error, (low, high) = blocked_interval(values.ravel(), np.arange(count).repeat(4), level)
+    assert error == pytest.approx(stats.sem(values.mean(axis=1)))
+    assert (high - values.mean(), values.mean() - low) == pytest.approx([t * error] * 2, rel=1e-4)
 
 
 def test_a_single_split_gives_the_paired_t_interval():
     result = cl.compare(LINE, CUBIC, *WORLD.sample(50), cl.HoldOut())
     expected = stats.ttest_rel(result.a.residuals**2, result.b.residuals**2).confidence_interval()
-    assert result.interval == pytest.approx(tuple(expected), rel=1e-4)
+    assert result.interval == pytest.approx(tuple(expected))
 
 
 def test_the_interval_covers_the_expected_difference():
