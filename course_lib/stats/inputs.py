@@ -18,6 +18,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Rows: TypeAlias = NDArray[np.intp]
 Data: TypeAlias = Any  # a list, an array, a Series or a DataFrame
 
+_DROP_ROWS = "Drop such rows, for example with table.dropna()"
 _MISSING = frozenset({"nan", "NaN", "NaT", "<NA>"})
 
 
@@ -27,7 +28,7 @@ def as_target(y: Data, name: str = "y") -> Floats:
     >>> as_target([[1], [2]])
     array([1., 2.])
     """
-    values = _as_table(y, name, is_target=True)
+    values = as_table(y, name)
     if values.shape[1] != 1:
         raise ValueError(
             f"{name} must hold one number per row, but its shape is {values.shape}. "
@@ -44,7 +45,7 @@ def as_features(X: Data, name: str = "X") -> Floats:
     >>> as_features([1, 2]).shape
     (2, 1)
     """
-    return _as_table(X, name, is_target=False)
+    return as_table(X, name, or_else=", or wrap the model as cl.Prepared(model)")
 
 
 def as_training_data(X: Data, y: Data) -> tuple[Floats, Floats]:
@@ -167,7 +168,8 @@ def as_array(values: Data, name: str) -> NDArray[Any]:
     return np.asarray(values, dtype=object) if array.dtype.kind in "US" else array
 
 
-def _as_table(values: Data, name: str, is_target: bool) -> Floats:
+def as_table(values: Data, name: str, for_gaps: str = _DROP_ROWS, or_else: str = "") -> Floats:
+    """Finite numbers in rows and columns. The last two arguments word a refusal's advice."""
     table = as_array(values, name)
     if table.ndim > 2:
         raise ValueError(f"{name} must be rows and columns, but its shape is {table.shape}.")
@@ -186,7 +188,7 @@ def _as_table(values: Data, name: str, is_target: bool) -> Floats:
         name = f"Column {names[column]!r} of {name}"
     elif table.shape[1] > 1:
         name = f"Column {column} of {name}"
-    problem, remedy = _diagnose(table[row, column], is_target)
+    problem, remedy = _diagnose(table[row, column], for_gaps, or_else)
     raise ValueError(f"{name} has {problem}, first in row {row} (counting from 0). {remedy}")
 
 
@@ -202,15 +204,14 @@ def _holds_only_numbers(table: NDArray[Any]) -> bool:
     return all(map(_is_number_type, set(map(type, table.flat))))
 
 
-def _diagnose(cell: Any, is_target: bool) -> tuple[str, str]:
+def _diagnose(cell: Any, for_gaps: str, or_else: str) -> tuple[str, str]:
     """What is wrong with a value that is not a finite number, and what to do about it."""
-    prepare = "" if is_target else ", or wrap the model as cl.Prepared(model)"
     if is_number(cell) and np.isinf(float(cell)):
         return "an infinite value", "Look for a division by zero or the log of zero."
     if is_missing(cell):
-        return "a missing value (NaN)", f"Drop such rows, for example with table.dropna(){prepare}."
+        return "a missing value (NaN)", f"{for_gaps}{or_else}."
     if isinstance(cell, str):
-        return f"text ({str(cell)!r})", f"Numbers are needed: convert the column{prepare}."
+        return f"text ({str(cell)!r})", f"Numbers are needed: convert the column{or_else}."
     if isinstance(cell, datetime.date | datetime.timedelta | np.datetime64 | np.timedelta64):
         return f"a date or time ({cell})", "Convert it to a number, such as days since the first."
     return f"a {type(cell).__name__} value", "Ordinary numbers are needed."

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course_lib.stats.inputs import Data, Floats, as_features, check_whole_number
+from course_lib.stats.inputs import Data, Floats, as_table, check_whole_number
 
 # Fewer rows than this could look like a lag table by chance.
 _ROWS_TO_RECOGNISE = 10
@@ -72,14 +72,8 @@ def _count_series(table: Data) -> int:
 
 def as_series(series: Data) -> Floats:
     """Checked values, times × series."""
-    try:
-        return as_features(series, "series")
-    except ValueError as error:
-        # The usual advice is to drop the row, which would put every later value out of step.
-        problem, advice, _ = str(error).partition("Drop such rows")
-        if advice:
-            raise ValueError(f"{problem}Fill each gap, for example with series.ffill().") from None
-        raise
+    # Dropping a row would put every later value out of step.
+    return as_table(series, "series", for_gaps="Fill each gap, for example with series.ffill()")
 
 
 def check_long_enough(length: int, memory: int, horizon: int = 1) -> None:
