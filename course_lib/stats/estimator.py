@@ -3,8 +3,9 @@
 import copy
 import inspect
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from numbers import Real
 from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
@@ -79,9 +80,9 @@ class Estimator:
 
     def __repr__(self) -> str:
         shown = [
-            f"{name}={_show(getattr(self, name))}"
+            f"{name}={show_setting(getattr(self, name))}"
             for name, default in _defaults(type(self).__init__).items()
-            if _show(getattr(self, name)) != _show(default)
+            if show_setting(getattr(self, name)) != show_setting(default)
         ]
         return f"{type(self).__name__}({', '.join(shown)})"
 
@@ -154,6 +155,26 @@ def describe(model: Any) -> str:
     return re.sub(r"<(?:\S*\.)?([\w<>]+) object at 0x\w+>", r"\1()", text)
 
 
+def varied_setting(models: Sequence[Any]) -> tuple[str, list[Any]] | None:
+    """The name and values of the one setting that tells these models apart, if there is one.
+
+    >>> import course_lib as cl
+    >>> varied_setting([cl.Prepared(cl.Polynomial(3)), cl.Prepared(cl.Polynomial(1))])
+    ('degree', [3, 1])
+    """
+    settings: list[dict[str, Any]] = [getattr(model, "get_params", dict)() for model in models]
+    if len(set(map(type, models))) > 1 or len(set(map(frozenset, settings))) > 1:
+        return None
+    # A setting that holds a model is passed over: that model's own settings are listed too.
+    varied = [
+        (name.rpartition("__")[2], values)
+        for name in settings[0]
+        for values in [[each[name] for each in settings]]
+        if all(isinstance(value, Real | str | None) for value in values) and len(set(values)) > 1
+    ]
+    return varied[0] if len(varied) == 1 else None
+
+
 def shaped_for(model: object, X: Data) -> Data:
     """scikit-learn's models need a single predictor as a column. Others get X as it was given."""
     from_sklearn = hasattr(model, "__sklearn_tags__") and not isinstance(model, Estimator)
@@ -175,9 +196,9 @@ def _is_learnt(name: str) -> bool:
     return name.endswith("_") and not name.startswith("_")
 
 
-def _show(value: Any) -> str:
+def show_setting(value: Any) -> str:
     if isinstance(value, list):
-        return f"[{', '.join(map(_show, value))}]"
+        return f"[{', '.join(map(show_setting, value))}]"
     # NumPy numbers, as from a loop over np.arange, are shown as plain ones.
     value = value.tolist() if hasattr(value, "tolist") else value
     return f"{value:g}" if isinstance(value, float) else describe(value)

@@ -13,6 +13,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from course_lib.stats.estimator import describe, show_setting, varied_setting
 from course_lib.teaching import colors
 
 if TYPE_CHECKING:
@@ -161,20 +162,13 @@ def _whole_ticks(ax: Axes, x: ArrayLike) -> None:
 
 def _model_axis(models: Sequence[Any], ax: Axes) -> np.ndarray:
     """Place models by the one setting in which they differ, or else in order, by name."""
-    settings: list[dict[str, Any]] = [getattr(model, "get_params", dict)() for model in models]
-    if len({type(model) for model in models}) == 1:
-        varying = [key for key in settings[0] if len({repr(s.get(key)) for s in settings}) > 1]
-        numeric = [
-            k
-            for k in varying
-            if all(isinstance(s.get(k), int | float | np.number) for s in settings)
-        ]
-        if len(numeric) == 1:
-            values = np.array([setting[numeric[0]] for setting in settings])
-            ax.set_xlabel(numeric[0].rpartition("__")[2].replace("_", " "))
-            if values.dtype.kind in "iu" and len(set(np.diff(values))) == 1:
-                return values
-            ax.set_xticks(range(len(models)), [f"{value:g}" for value in values])
-            return np.arange(len(models))
-    ax.set_xticks(range(len(models)), [repr(model) for model in models], rotation=20, ha="right")
-    return np.arange(len(models))
+    places = np.arange(len(models))
+    name, values = varied_setting(models) or ("", [])
+    if not name:
+        ax.set_xticks(places, list(map(describe, models)), rotation=20, ha="right")
+        return places
+    ax.set_xlabel(name.replace("_", " "))
+    if np.array(values).dtype.kind in "iu" and len(set(np.diff(values))) == 1:
+        return np.array(values)
+    ax.set_xticks(places, list(map(show_setting, values)))
+    return places

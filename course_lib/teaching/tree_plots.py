@@ -65,21 +65,21 @@ def draw_tree(tree: RegressionTree, ax: Axes | None = None, max_depth: int | Non
 def draw_regions(tree: RegressionTree, X: Data, y: Data, ax: Axes | None = None) -> Axes:
     """The rows, and what the tree predicts in each region of its one or two inputs."""
     _check_tree(tree)
-    if (count := tree.encoding_.columns.count) > 2:
+    if (inputs := tree.encoding_.columns.count) > 2:
         raise ValueError(
-            f"Regions can be drawn for one or two inputs, but this tree has {count}. "
+            f"Regions can be drawn for one or two inputs, but this tree has {inputs}. "
             "Fit it to fewer columns, or use draw_tree."
         )
     features, target = tree.encoding_.encode(X), as_target(y)
     check_same_length(features, target)
     ax = axes_or_new(ax)
-    edges = [_cell_edges(tree, column, features[:, column]) for column in range(count)]
-    for column, axis in enumerate([ax.xaxis, ax.yaxis][:count]):
+    edges = [_cell_edges(tree, column, features[:, column]) for column in range(inputs)]
+    for column, axis in enumerate([ax.xaxis, ax.yaxis][:inputs]):
         axis.set_label_text(tree.encoding_.names[column], parse_math=False)
         if categories := tree.encoding_.categories.get(column):
             _name_ticks(axis, categories)
     y_name = "y" if getattr(y, "name", None) is None else str(y.name)
-    draw = _draw_steps if count == 1 else _draw_map
+    draw = _draw_steps if inputs == 1 else _draw_map
     draw(tree, edges, features, target, y_name, ax)
     return ax
 

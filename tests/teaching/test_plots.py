@@ -36,6 +36,37 @@ def test_unlike_models_are_named():
     assert "Polynomial" in ax.get_xticklabels()[1].get_text()
 
 
+class Mine:
+    def fit(self, X, y):
+        self.mean = np.mean(y)
+
+    def predict(self, X):
+        return np.full(len(X), self.mean)
+
+
+@pytest.mark.parametrize(
+    ("models", "axis", "ticks"),
+    [
+        ([Mine(), cl.Linear()], "", ["Mine()", "Linear()"]),
+        ([cl.Prepared(Mine())], "", ["Prepared(model=Mine())"]),
+        ([cl.RegressionTree(2), cl.RegressionTree(None)], "max depth", ["2", "None"]),
+        ([cl.Prepared(cl.Ridge(p)) for p in (0.1, 1e6)], "penalty", ["0.1", "1e+06"]),
+        (
+            [cl.Ridge(1), cl.Ridge(2, standardize=True)],
+            "",
+            ["Ridge(penalty=1)", "Ridge(penalty=2, standardize=True)"],
+        ),
+    ],
+)
+def test_models_are_labelled_by_all_that_tells_them_apart(models, axis, ticks):
+    for result in (cl.error_curve(models, X, Y, 3), cl.decompose(models, WAVE, 10, repeats=2)):
+        ax = result.plot()
+        assert (ax.get_xlabel(), [tick.get_text() for tick in ax.get_xticklabels()]) == (
+            axis,
+            ticks,
+        )
+
+
 def test_the_stacked_parts_reach_the_total():
     parts = cl.decompose([cl.Polynomial(1), cl.Polynomial(3)], WAVE, n=30, repeats=20)
     tops = [bar.get_y() + bar.get_height() for bar in parts.plot().containers[-1]]

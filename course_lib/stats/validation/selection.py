@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.stats.display import Result, figure, negligible_error, table
-from course_lib.stats.estimator import Model, as_models, describe
+from course_lib.stats.estimator import Model, as_models, describe, varied_setting
 from course_lib.stats.inputs import Data, Floats
 from course_lib.stats.validation.cross_validation import CrossValidation
 from course_lib.stats.validation.problem import Problem
@@ -114,19 +114,8 @@ def curve_of(models: tuple[Model, ...], problem: Problem, shortcut: bool) -> Err
 
 def simplest_first(models: Sequence[Any]) -> list[int]:
     """The models' positions, ordered by the one setting that tells them apart, or as listed."""
-    listed = list(range(len(models)))
-    if len(set(map(type, models))) > 1 or not hasattr(models[0], "get_params"):
-        return listed
-    settings = [model.get_params() for model in models]
-    if any(each.keys() != settings[0].keys() for each in settings):
-        return listed
-    varied = [
-        name
-        for name, value in settings[0].items()
-        if isinstance(value, Real | str | None) and len({repr(each[name]) for each in settings}) > 1
-    ]
-    sign = FLEXIBILITY.get(varied[0].rpartition("__")[2]) if len(varied) == 1 else None
-    if sign is None:
-        return listed
-    values = [np.inf if each[varied[0]] is None else each[varied[0]] for each in settings]
-    return sorted(listed, key=lambda index: sign * values[index])
+    name, values = varied_setting(models) or ("", [])
+    if name not in FLEXIBILITY:
+        return list(range(len(models)))
+    flexibility = [FLEXIBILITY[name] * (np.inf if value is None else value) for value in values]
+    return sorted(range(len(models)), key=flexibility.__getitem__)
