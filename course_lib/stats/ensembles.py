@@ -13,6 +13,7 @@ from course_lib.stats.estimator import (
     predictions_of,
     takes_groups,
 )
+from course_lib.stats.groups import label_numbers
 from course_lib.stats.inputs import (
     Data,
     Floats,
@@ -23,10 +24,9 @@ from course_lib.stats.inputs import (
     groups_of,
     take_rows,
 )
-from course_lib.stats.labels import label_numbers
 from course_lib.stats.linear.rank_warning import one_rank_warning
 from course_lib.stats.metrics import mse
-from course_lib.stats.progress import progress
+from course_lib.stats.progress_line import progress
 from course_lib.stats.refit import refit_loop_with_groups
 from course_lib.stats.trees.bagged import (
     are_grown_together,

@@ -11,8 +11,8 @@ from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
+from course_lib.stats.groups import label_numbers, similar_values
 from course_lib.stats.inputs import Data, Rows, check_same_length, check_whole_number, count_rows
-from course_lib.stats.labels import label_numbers, similar_values
 
 Split: TypeAlias = tuple[Rows, Rows]
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from course_lib.stats.display import Result, figure, negligible_error
 from course_lib.stats.estimator import Model, as_models, describe
+from course_lib.stats.groups import label_numbers
 from course_lib.stats.inputs import Data, Floats, Rows
-from course_lib.stats.labels import label_numbers
 from course_lib.stats.validation.cross_validation import CrossValidation
 from course_lib.stats.validation.folds import Folds
 from course_lib.stats.validation.interval import blocked_interval
 from course_lib.stats.validation.problem import Problem
-from course_lib.stats.validation.shortcuts import held_out
+from course_lib.stats.validation.shortcuts.choice import held_out
 
 
 @dataclass(frozen=True, eq=False, repr=False)

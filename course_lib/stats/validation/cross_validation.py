@@ -12,7 +12,7 @@ from course_lib.stats.inputs import Data, Floats, Rows
 from course_lib.stats.metrics import r2
 from course_lib.stats.validation.folds import Folds
 from course_lib.stats.validation.problem import Problem
-from course_lib.stats.validation.shortcuts import held_out
+from course_lib.stats.validation.shortcuts.choice import held_out
 
 
 @dataclass(frozen=True, eq=False, repr=False)

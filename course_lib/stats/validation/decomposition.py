@@ -10,9 +10,9 @@ from course_lib.stats.display import Result, figure, negligible_error, table
 from course_lib.stats.estimator import Model, as_models, describe
 from course_lib.stats.inputs import Floats, check_whole_number
 from course_lib.stats.linear.rank_warning import one_rank_warning
-from course_lib.stats.progress import progress
+from course_lib.stats.progress_line import progress
 from course_lib.stats.series.autoregression import Autoregression
-from course_lib.stats.validation.shortcuts import simulated_fits
+from course_lib.stats.validation.shortcuts.choice import simulated_fits
 
 POINTS = 200
 SAMPLES_PER_BATCH = 50

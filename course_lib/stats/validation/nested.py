@@ -10,13 +10,13 @@ import numpy as np
 from course_lib.stats.estimator import Model, as_models, describe
 from course_lib.stats.inputs import Data, Rows, take_rows
 from course_lib.stats.linear.rank_warning import one_rank_warning
-from course_lib.stats.progress import progress
+from course_lib.stats.progress_line import progress
 from course_lib.stats.series.autoregression import Autoregression
 from course_lib.stats.splits import HoldOut, RollingOrigin
 from course_lib.stats.validation.cross_validation import HeldOutErrors
 from course_lib.stats.validation.problem import Problem, as_splitter
 from course_lib.stats.validation.selection import curve_of
-from course_lib.stats.validation.shortcuts import held_out
+from course_lib.stats.validation.shortcuts.choice import held_out
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -12,7 +12,7 @@ from course_lib.stats.estimator import Model, as_models, describe, varied_settin
 from course_lib.stats.inputs import Data, Floats
 from course_lib.stats.validation.cross_validation import CrossValidation
 from course_lib.stats.validation.problem import Problem
-from course_lib.stats.validation.shortcuts import held_out
+from course_lib.stats.validation.shortcuts.choice import held_out
 
 # Settings that make a model more flexible (+1) or less (-1) as they grow. None is no limit.
 FLEXIBILITY = dict.fromkeys(["degree", "max_depth", "memory"], +1) | dict.fromkeys(

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_lib.stats.groups import label_numbers
 from course_lib.stats.inputs import Floats, Rows
-from course_lib.stats.labels import label_numbers
 from course_lib.stats.validation.interval import blocked_interval
 
 _FEW_BLOCKS = 30

@@ -18,14 +18,14 @@ from course_lib.stats.linear.models import Linear, Ridge
 from course_lib.stats.linear.polynomial import Polynomial, polynomial_basis
 from course_lib.stats.linear.rank_warning import one_rank_warning
 from course_lib.stats.metrics import mse
-from course_lib.stats.progress import progress
+from course_lib.stats.progress_line import progress
 from course_lib.stats.refit import refit_loop, refit_loop_with_groups
 from course_lib.stats.series.autoregression import Autoregression, scored_column
 from course_lib.stats.splits import Split
 from course_lib.stats.trees.depths import differ_only_in_depth, predictions_by_depth
 from course_lib.stats.trees.tree import RegressionTree
 from course_lib.stats.validation.problem import Problem
-from course_lib.stats.validation.shared_fit import SharedFit, can_share_a_fit, kin_of
+from course_lib.stats.validation.shortcuts.shared_fit import SharedFit, can_share_a_fit, kin_of
 
 _LEAST_SQUARES = (Linear, Ridge, Polynomial)
 

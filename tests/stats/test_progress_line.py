@@ -5,7 +5,7 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 
 import course_lib as cl
-from course_lib.stats import progress
+from course_lib.stats import progress_line
 
 
 class Terminal(io.StringIO):
@@ -15,7 +15,7 @@ class Terminal(io.StringIO):
 
 def written_to(stream, monkeypatch, quiet_seconds):
     monkeypatch.setattr(sys, "stderr", stream)
-    monkeypatch.setattr(progress, "QUIET_SECONDS", quiet_seconds)
+    monkeypatch.setattr(progress_line, "QUIET_SECONDS", quiet_seconds)
     cl.nested_cross_validate([cl.Linear()], range(9), range(9), cl.KFold(3))
     return stream.getvalue()
 
@@ -34,7 +34,7 @@ def test_short_runs_and_log_files_get_nothing(monkeypatch, stream, quiet_seconds
 
 def test_a_notebook_shows_progress_only_to_a_person():
     code = (
-        "import course_lib as cl; cl.stats.progress.QUIET_SECONDS = 0\n"
+        "import course_lib as cl; cl.stats.progress_line.QUIET_SECONDS = 0\n"
         "_ = cl.cross_validate(cl.Linear(), range(9), range(9), 3)"
     )
     manager, client = start_new_kernel()
@@ -56,6 +56,6 @@ def test_a_notebook_shows_progress_only_to_a_person():
 @pytest.mark.parametrize("model", [cl.Linear(), cl.RegressionTree()], ids=repr)
 def test_bagging_counts_its_fits(monkeypatch, model):
     monkeypatch.setattr(sys, "stderr", Terminal())
-    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress_line, "QUIET_SECONDS", 0)
     cl.Bagging(model, 4).fit(range(30), range(30))
     assert "1 of 4 fits done" in sys.stderr.getvalue()

@@ -1,0 +1,1 @@
+"""Quicker ways to the answers of the plain loops. Start reading at `choice`."""
