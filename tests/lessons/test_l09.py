@@ -1,9 +1,14 @@
 """Lesson 09: right answers written another way, and the prose's claims over many seeds."""
 
+import re
+
+import nbformat
 import numpy as np
 import pytest
 
 import course_lib as cl
+from course_lib.workflow import materials
+from tests.lessons.harness import reruns, run
 
 
 def kfold_mse(model, x, y, k, seed):
@@ -23,46 +28,62 @@ OTHER_ANSWERS = {
 }
 
 
-def baseline_in_order(y, k):
-    return cl.cross_validate(cl.Polynomial(0), range(len(y)), y, cl.KFold(k, shuffle=False))
+def pencil_table(heading):
+    """For each column of the lesson's table with this heading, the numbers in each line."""
+    cells = nbformat.read(materials.LESSONS / "09_k_fold.ipynb", 4).cells
+    prose = "\n\n".join(cell.source for cell in cells).replace("−", "-")
+    (table,) = (part for part in prose.split("\n\n") if f"| {heading} |" in part)
+    headings, _, *lines = (line.strip("| ").split(" | ") for line in table.splitlines())
+    return {
+        name: [[float(n) for n in re.findall(r"-?[\d.]+", entry)] for entry in column]
+        for name, *column in zip(headings, *lines, strict=True)
+    }
+
+
+def baseline_in_order(folds):
+    y = np.concatenate(folds)
+    return cl.cross_validate(
+        cl.Polynomial(0), range(len(y)), y, cl.KFold(len(folds), shuffle=False)
+    )
 
 
 def test_the_pencil_examples_add_up():
-    pizzas = baseline_in_order([18, 22, 22, 26, 24, 32], 3)
-    assert pizzas.residuals == pytest.approx([-8, -4, -2, 2, 2, 10])
+    table = pencil_table("Its times")
+    pizzas = baseline_in_order(table["Its times"])
+    assert pizzas.residuals == pytest.approx([*np.concatenate(table["Misses"]), 2, 10])
     assert pizzas.mse == pytest.approx(32)
-    unequal = baseline_in_order([0, 0, 0, 0, 10], 2)
-    assert [*unequal.fold_mse, unequal.mse] == pytest.approx([25, 50, 35])
-
-
-def on_the_cars(splitters):
-    x, y = CARS["horsepower"].to_numpy(), CARS["mpg"].to_numpy()
-    return np.array([cl.cross_validate(cl.Polynomial(2), x, y, cv).mse for cv in splitters])
+    table = pencil_table("Fold's MSE")
+    unequal = baseline_in_order(table["Held out"])
+    assert unequal.fold_mse == pytest.approx(np.ravel(table["Fold's MSE"]))
+    assert unequal.mse == pytest.approx(35)
 
 
 def test_table_order_is_far_worse_than_any_shuffle():
-    (in_order,) = on_the_cars([cl.KFold(3, shuffle=False)])
-    assert in_order > 1.4 * on_the_cars(cl.KFold(3, seed=seed) for seed in range(100)).max()
+    for lesson in reruns(9, "result", 100, cars=run(9, "cars").cars):
+        shuffled, in_order = lesson.every("result")
+        assert in_order.mse > 1.4 * shuffled.mse
 
 
 def test_the_shuffle_matters_less_as_k_grows():
-    seeds = range(50, 150)
-    split = on_the_cars(cl.HoldOut(0.3, seed) for seed in seeds).std()
-    two, ten, every = (on_the_cars(cl.KFold(k, seed=s) for s in seeds).std() for k in (2, 10, 392))
+    lessons = reruns(9, "one_split explore_K", 2)
+    split = np.std([lesson.one_split for lesson in lessons])
+    two, ten, every = (
+        np.std([lesson.explore_K(K=K).estimates for lesson in lessons]) for K in (2, 10, "n")
+    )
     assert split / 4 > two > ten > 1e-9 > every
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", range(2))
 def test_bias_follows_training_rows_and_ten_folds_nearly_match_leave_one_out(seed):
-    rng, model = np.random.default_rng(seed), cl.Linear(intercept=False)
-    methods = [cl.KFold(2), cl.HoldOut(0.3), cl.KFold(5), cl.KFold(10), cl.LeaveOneOut()]
-    estimates = []
-    for X in rng.normal(size=(300, 100, 20)):
-        y = X.sum(axis=1) + rng.normal(size=100)
-        estimates.append([cl.cross_validate(model, X, y, cv).mse for cv in methods])
+    lesson = run(9, "estimates expected_error", seed=seed)
     # The expected error of least squares on Gaussian predictors is σ²(1 + p / (n − p − 1)).
-    bias = np.mean(estimates, axis=0) - (1 + 20 / 79)
-    two, split, _, ten, every = np.std(estimates, axis=0)
+    n, p = lesson.X.shape
+    exact = 1 + p / (n - p - 1)
+    assert lesson.expected_error == pytest.approx(exact, abs=0.02)
+    fewest_rows_first = ["2 folds", "70/30 split", "5 folds", "10 folds", "leave-one-out"]
+    estimates = [lesson.estimates[method] for method in fewest_rows_first]
+    bias = np.mean(estimates, axis=1) - exact
+    two, split, _, ten, every = np.std(estimates, axis=1)
     assert (np.diff(bias) < 0).all()
     assert abs(bias[-2:]).max() < 0.08
     assert min(two, split) > 1.5 * ten

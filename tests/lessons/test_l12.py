@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import course_lib as cl
+from course_lib.teaching.lessons.l12 import MSE_INTERVAL
+from tests.lessons.harness import reruns, run
 
 
 def mse_interval(y, predicted):
@@ -23,28 +25,17 @@ OTHER_ANSWERS = {
 }
 
 
-def bakery(predictors, rng):
-    X = rng.normal(size=(100, predictors))
-    y = X.sum(axis=1) + rng.normal(size=100)
-    result, fit = cl.cross_validate(cl.Linear(), X, y, cl.KFold(10)), cl.Linear().fit(X, y)
-    return result.mse, result.standard_error, 1 + fit.intercept_**2 + np.sum((fit.coef_ - 1) ** 2)
-
-
 @pytest.fixture(scope="module")
 def bakeries():
-    rng = np.random.default_rng(12)
-    return {size: np.transpose([bakery(size, rng) for _ in range(600)]) for size in (2, 20, 40)}
-
-
-def coverage(estimates, standard_errors, true_errors, widening=1.0):
-    return np.mean(abs(estimates - true_errors.mean()) <= 2.26 * widening * standard_errors)
+    """For each number of predictors: the estimates, their standard errors and the true errors."""
+    return {size: results.T for size, results in run(12, "bakeries", seed=1).bakeries.items()}
 
 
 def test_an_interval_from_test_rows_covers_well_with_hundreds_and_less_well_with_dozens():
-    rng = np.random.default_rng(0)
+    rng, interval = np.random.default_rng(0), MSE_INTERVAL.reference
 
     def covered(n):
-        low, high = np.transpose([mse_interval(y, 0 * y) for y in rng.normal(size=(2000, n))])
+        low, high = np.transpose([interval(y, 0 * y) for y in rng.normal(size=(2000, n))])
         return np.mean((low <= 1) & (high >= 1))
 
     assert covered(24) < 0.92 < 0.935 < covered(300) < 0.965
@@ -63,20 +54,21 @@ def test_the_folds_understate_the_spread_and_more_so_for_a_large_model(bakeries)
 
 
 def test_plain_intervals_miss_too_often_and_widened_ones_come_close(bakeries):
-    assert 0.8 < coverage(*bakeries[40]) < 0.9
-    assert coverage(*bakeries[40], widening=1.45) > 0.93
-    assert coverage(*bakeries[2], widening=1.45) > 0.96
+    lesson = run(12, "plain widened", bakeries={size: b.T for size, b in bakeries.items()})
+    plain, widened = (
+        dict(zip(bakeries, lesson.every(coverage), strict=True))
+        for coverage in ("plain", "widened")
+    )
+    assert 0.8 < plain[40] < 0.9
+    assert widened[40] > 0.93
+    assert widened[2] > 0.96
 
 
 def test_pairing_separates_the_line_from_the_quadratic_but_not_that_from_degree_seven():
-    cars = cl.load("auto")
-    x, y = cars["horsepower"].to_numpy(), cars["mpg"].to_numpy()
-    line, quadratic, wiggly = (cl.Polynomial(degree) for degree in (1, 2, 7))
-    for seed in range(30):
-        folds = cl.KFold(10, seed=seed)
-        result = cl.compare(line, quadratic, x, y, folds)
-        a, b = result.a.predictions, result.b.predictions
-        assert mse_interval(y, a)[0] < mse_interval(y, b)[1]
-        assert 4 * paired(y, a, b)[1] < np.ptp(mse_interval(y, b))
-        assert result.winner is quadratic
-        assert cl.compare(quadratic, wiggly, x, y, folds).winner is None
+    for lesson in reruns(12, "differences first_bet second_bet", 30):
+        line, quadratic = lesson.losses["line"], lesson.losses["quadratic"]
+        of_line, of_quadratic = lesson.every("margin")
+        assert line.mean() - of_line < quadratic.mean() + of_quadratic
+        assert lesson.differences.std() < quadratic.std()
+        assert lesson.first_bet.winner is lesson.quadratic
+        assert lesson.second_bet.winner is None

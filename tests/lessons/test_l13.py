@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import course_lib as cl
+from tests.lessons.harness import reruns, reseeded, run
 
 
 def forecast(intercept, coef, history, steps):
@@ -19,76 +20,77 @@ OTHER_ANSWERS = {
     "keep": {"reservoir": "Baseline", "bank": "baseline", "bakery": "Model"},
 }
 
-SPOTS = cl.load("sunspots")["SUNACTIVITY"].to_numpy()
-ROLLING = cl.RollingOrigin(100)
-
-
-def rmses(models, *data, cv=None):
-    return np.sqrt(cl.error_curve(models, *data, cv=cv).cv_mse)
+HORIZONS = [1, 5, 11]
 
 
 def test_shuffled_folds_favour_joining_the_dots_and_the_future_does_not():
-    lags, y = cl.lag_table(SPOTS, 2)
-
-    def both(cv):
-        misses = [y[test] - np.interp(test, train, y[train]) for train, test in cv.split(y)]
-        dots = np.sqrt(np.mean(np.concatenate(misses) ** 2))
-        return dots, cl.cross_validate(cl.Linear(), lags, y, cv).rmse
-
-    future_dots, future_line = both(ROLLING)
-    dots, line = np.transpose([both(cl.KFold(10, seed=seed)) for seed in range(40)])
-    assert future_dots > 1.3 * future_line
+    scores = []
+    for seed in range(40):
+        lesson = run(13, "fitted join_the_dots_rmse", seed=seed)
+        shuffled, rolling = lesson.every("cv")
+        line, future_line = lesson.every("fitted")
+        with reseeded(seed):
+            scores.append([lesson.join_the_dots_rmse(lesson.following, shuffled), line])
+    dots, line = np.transpose(scores)
+    assert lesson.join_the_dots_rmse(lesson.following, rolling) > 1.3 * future_line
     assert np.mean(dots < line) >= 0.95
     assert line == pytest.approx(future_line, rel=0.1)
 
 
 def test_on_a_random_walk_r_squared_is_high_and_the_baseline_is_not_beaten():
-    ratios, r2 = [], []
-    for seed in range(40):
-        price = 100 + np.cumsum(np.random.default_rng(seed).normal(size=500))
-        models = [cl.SameAsToday(), cl.Autoregression(5)]
-        baseline, model = cl.error_curve(models, price, cv=cl.RollingOrigin(step=10)).results
-        ratios.append(model.rmse / baseline.rmse)
-        r2.append(model.r2)
-    assert np.mean(np.array(r2) > 0.85) >= 0.9
+    lessons = reruns(13, "result baseline model", 40)
+    ratios = [
+        lesson.every("model")[0].rmse / lesson.every("baseline")[0].rmse for lesson in lessons
+    ]
+    assert np.mean([lesson.result.r2 > 0.85 for lesson in lessons]) >= 0.9
     assert min(ratios) > 0.98
     assert np.mean(ratios) > 1
 
 
-def test_the_second_lag_matters_most_and_a_long_memory_overfits():
-    errors = rmses([cl.Autoregression(k) for k in range(1, 41)], SPOTS, cv=ROLLING)
-    assert np.diff(errors).argmin() == 0
-    assert errors.argmin() + 1 == 9
+@pytest.fixture(scope="module")
+def whole():
+    """The whole lesson at three of its horizons, with the RMSEs that `score` prints in `rmse`."""
+    rmse = {}
+
+    def record(candidates, series, cv):
+        curve = cl.error_curve(candidates.values(), series, cv=cv)
+        rmse.update(zip(candidates, np.sqrt(curve.cv_mse), strict=True))
+
+    assert {*HORIZONS} <= {*run(13, "horizons").horizons}
+    lesson = run(13, score=record, horizons=HORIZONS)
+    lesson.rmse = rmse
+    return lesson
+
+
+def test_the_second_lag_matters_most_and_a_long_memory_overfits(whole):
+    errors = np.sqrt(whole.curve.cv_mse)
+    assert whole.memories[np.diff(errors).argmin() + 1] == 2
+    assert whole.curve.best.memory == 9
     assert errors[-1] > 1.1 * errors.min()
 
 
-def test_error_grows_with_the_horizon_and_the_baseline_recovers_after_a_cycle():
-    models = [cl.SameAsToday(), cl.Autoregression(9)]
-    near, middle, far = (rmses(models, SPOTS, cv=cl.RollingOrigin(100, h)) for h in (1, 5, 11))
-    assert 1.5 * near[1] < middle[1] < far[1] < 1.15 * middle[1]
-    assert far[0] < 0.6 * middle[0]
+def test_error_grows_with_the_horizon_and_the_baseline_recovers_after_a_cycle(whole):
+    near, middle, far = whole.by_horizon[9]
+    assert 1.5 * near < middle < far < 1.15 * middle
+    _, middle, far = whole.by_horizon["same as today"]
+    assert far < 0.6 * middle
 
 
-@pytest.mark.parametrize("memory", [1, 2, 9])
-def test_long_forecasts_fade_from_every_origin(memory):
-    for origin in range(1875, 1976, 25):
-        ahead = cl.Autoregression(memory).fit(SPOTS[: origin - 1699]).forecast(60)
-        assert np.ptp(ahead[-15:]) < np.ptp(ahead[:15])
+def test_long_forecasts_fade_from_every_origin(whole):
+    for memory in whole.explore_memory.values:
+        for origin in whole.explore_origin.values:
+            ahead = whole.explore_memory(memory=memory, origin=origin).ahead
+            assert np.ptp(ahead[-15:]) < np.ptp(ahead[:15])
 
 
-def test_each_extension_helps_on_its_series():
-    model = cl.Autoregression
-    co2 = cl.load("co2").set_index("date")["co2"].resample("MS").mean().loc["1965":]
-    calendar = [model(2), model(2, trend=True), model(2, trend=True, season=12)]
-    assert (np.diff(rmses(calendar, co2, cv=cl.RollingOrigin(horizon=6))) < 0).all()
-    assert np.diff(rmses([model(1), model(1, jumps=[28])], cl.load("nile")["volume"])) < 0
-    assert np.diff(rmses([model(9), model(9, cl.Polynomial(2))], SPOTS, cv=ROLLING)) < 0
-
-    growth = cl.load("macro")[["realinv", "realcons"]].pct_change().dropna()
-    mean, alone = rmses([model(0), model(1)], growth["realinv"])
-    assert 0.95 * mean < alone < mean
-    assert rmses([model(1)], growth, growth["realinv"]) < 0.9 * alone
+def test_each_extension_helps_on_its_series(whole):
+    rmse = whole.rmse
+    assert rmse["memory 2"] > rmse["memory 2, trend"] > rmse["memory 2, trend and season"]
+    assert rmse["memory 1"] > rmse["memory 1, jump"]
+    assert rmse["memory 9, line"] > rmse["memory 9, quadratic"]
+    assert 0.95 * whole.mean.rmse < whole.alone.rmse < whole.mean.rmse
+    assert whole.both.rmse < 0.9 * whole.alone.rmse
 
 
-def test_sunspots_spend_longer_sinking_than_climbing():
-    assert np.mean(np.diff(SPOTS) < 0) > 0.55
+def test_sunspots_spend_longer_sinking_than_climbing(whole):
+    assert np.mean(np.diff(whole.spots) < 0) > 0.55

@@ -2,12 +2,11 @@
 
 import itertools
 
-import nbformat
 import numpy as np
 import pytest
 
 import course_lib as cl
-from course_lib.workflow import materials
+from tests.lessons.harness import reruns, run
 
 
 def weighted_mse(x, y, threshold):
@@ -33,23 +32,21 @@ OTHER_ANSWERS = {
     "seconds": {"running sums": 0.3, "from scratch": 600},
 }
 
-OFFICE = cl.Population(lambda t: 30 + 2.5 * np.maximum(12 - t, 0) + 25 * (t > 22), 4, (0, 32))
-
 
 def test_the_first_question_finds_the_chiller():
-    found = [best_threshold(*OFFICE.sample(120, seed=seed)) for seed in range(40)]
+    found = [best_threshold(lesson.x, lesson.y) for lesson in reruns(14, "x y", 40)]
     assert np.mean(np.abs(np.array(found) - 22) < 1) >= 0.9
 
 
 def test_linear_leaves_win_at_depth_two_and_both_kinds_overfit():
-    settings = [(2, "constant"), (4, "constant"), (15, "constant"), (2, "linear"), (15, "linear")]
-    samples = [OFFICE.sample(120, seed=seed) for seed in range(30)]
-    steps, staircase, deep_steps, lines, deep_lines = np.array(
-        [
-            [OFFICE.true_mse(cl.RegressionTree(depth, leaf=leaf).fit(*rows)) for rows in samples]
-            for depth, leaf in settings
-        ]
-    )
+    def true_errors(depth, leaf):
+        tree = cl.RegressionTree(depth, leaf=leaf)
+        return np.array([each.office.true_mse(tree.fit(each.x, each.y)) for each in lessons])
+
+    lessons = reruns(14, "office x y", 30)
+    deepest = max(run(14, "explore_depth").explore_depth.values)
+    steps, staircase, deep_steps = (true_errors(depth, "constant") for depth in (2, 4, deepest))
+    lines, deep_lines = (true_errors(depth, "linear") for depth in (2, deepest))
     assert np.mean((lines < steps) & (lines < deep_lines) & (staircase < deep_steps)) >= 0.9
     assert np.median(lines) < 1.35 * 16
 
@@ -65,30 +62,19 @@ def test_the_best_grouping_is_a_cut_in_the_order_of_the_means():
 
 
 def test_on_bikes_a_depth_near_ten_beats_the_hourly_mean_by_less_than_promised():
-    bikes = cl.load("bikes")
-    past, future = bikes.query("day <= 304"), bikes.query("day > 304")
-    columns = ["hr", "workingday", "temp", "hum", "weathersit"]
-    trees = [cl.RegressionTree(depth) for depth in range(1, 19)]
-    curve = cl.error_curve(trees, past[columns], past["bikers"], cl.RollingOrigin(step=24 * 28))
-    tree = curve.best.fit(past[columns], past["bikers"])
-    baseline = future["hr"].map(past.groupby("hr")["bikers"].mean())
-    assert 9 <= tree.depth_ <= 11
-    assert curve.cv_mse.min() ** 0.5 == pytest.approx(56, abs=1)
-    error = cl.mse(future["bikers"], tree.predict(future[columns]))
-    assert curve.cv_mse.min() < error < cl.mse(future["bikers"], baseline)
+    lesson = run(14, "curve by_hour by_tree")
+    promised, actual = lesson.curve.cv_mse.min(), lesson.future["bikers"]
+    assert 9 <= lesson.tree.depth_ <= 11
+    assert promised**0.5 == pytest.approx(56, abs=1)
+    assert promised < cl.mse(actual, lesson.by_tree) < cl.mse(actual, lesson.by_hour)
 
 
 def test_greed_usually_misses_xor_among_thirty_switches():
     missed = []
-    for seed in range(100):
-        switches = np.random.default_rng(seed).integers(2, size=(200, 30))
-        light = 100 * (switches[:, 0] != switches[:, 1])
-        two, thirty = (
-            cl.mse(light, cl.RegressionTree(2).fit(X, light).predict(X))
-            for X in (switches[:, :2], switches)
-        )
+    for lesson in reruns(14, "offered", 100):
+        _, two, _, thirty = lesson.every("error")  # each at depths 1 and 2
         assert two == pytest.approx(0)
-        missed.append(thirty > 0.75 * light.var())
+        missed.append(thirty > 0.75 * lesson.brightness.var())
     assert np.mean(missed) >= 0.85
 
 
@@ -110,13 +96,9 @@ def uses_of_the_targets(search, n):
 
 
 def test_ten_times_the_rows_is_100_times_the_work_from_scratch_and_10_with_running_sums():
-    cells = nbformat.read(materials.LESSONS / "14_regression_trees.ipynb", 4).cells
-    (source,) = (cell.source for cell in cells if "def running_sums" in cell.source)
-    x, y = OFFICE.sample(120, seed=1)
-    names = {"np": np, "x": x, "y": y}
-    exec(source, names)
-    for name, factor in {"from_scratch": 100, "running_sums": 10}.items():
-        search = names[name]
-        assert search(names["in_order"]) == pytest.approx(weighted_mse(x, y, best_threshold(x, y)))
+    lesson = run(14, "from_scratch running_sums in_order", seed=1)
+    lowest = weighted_mse(lesson.x, lesson.y, best_threshold(lesson.x, lesson.y))
+    for search, factor in [(lesson.from_scratch, 100), (lesson.running_sums, 10)]:
+        assert search(lesson.in_order) == pytest.approx(lowest)
         growth = uses_of_the_targets(search, 300) / uses_of_the_targets(search, 30)
         assert growth == pytest.approx(factor, rel=0.05)

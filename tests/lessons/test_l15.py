@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import course_lib as cl
+from tests.lessons.harness import reruns, reseeded, run
 
 
 def bagged(x, y, samples, x_new):
@@ -22,18 +23,12 @@ OTHER_ANSWERS = {
     "best_weight": best_weight,
 }
 
-GREENHOUSE = cl.Population(lambda hour: 14 + 12 * np.exp(-(((hour - 14) / 4) ** 2)), 2, (6, 20))
-TREE, LINE = cl.RegressionTree(), cl.Linear()
-CARS = cl.load("auto")
-X, MPG = CARS[["horsepower", "weight", "year"]].to_numpy(), CARS["mpg"].to_numpy()
-
 
 def test_more_members_beat_one_tree_and_level_off_above_the_floor():
-    models = [TREE, cl.Bagging(TREE, 25), cl.Bagging(TREE, 100)]
-    samples = [GREENHOUSE.sample(60, seed=seed) for seed in range(20)]
-    one, some, many = np.array(
-        [[GREENHOUSE.true_mse(model.fit(*rows)) for rows in samples] for model in models]
-    )
+    counts = [25, 100]
+    assert {*counts} <= {*run(15, "counts").counts}
+    lessons = reruns(15, "one_tree errors", 20, counts=counts)
+    one, some, many = np.transpose([[lesson.one_tree, *lesson.errors] for lesson in lessons])
     assert (many < one).all()
     assert (many > 4.5).all()
     assert 0.95 < many.mean() / some.mean() < 1
@@ -41,48 +36,51 @@ def test_more_members_beat_one_tree_and_level_off_above_the_floor():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_bagging_halves_a_trees_variance_and_does_nothing_for_a_line(seed):
-    models = [TREE, cl.Bagging(TREE, 25), LINE, cl.Bagging(LINE, 25)]
-    parts = cl.decompose(models, GREENHOUSE, n=60, repeats=40, seed=seed)
+    parts = run(15, "parts", seed=seed).parts
     assert 0.4 < parts.variance[1] / parts.variance[0] < 0.6
     assert parts.bias_squared[1] < 0.3
     assert parts.variance[3] > 0.95 * parts.variance[2]
     assert parts.total[3] == pytest.approx(parts.total[2], rel=0.02)
 
 
+def held_out_rmse(model, lesson):
+    return cl.cross_validate(model, lesson.X, lesson.mpg, lesson.folds).rmse
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_out_of_bag_error_is_near_cross_validation_unless_the_bag_is_small(seed):
-    bag, folds = cl.Bagging(TREE, 60, seed).fit(X, MPG), cl.KFold(5, seed=seed)
-    held_out = cl.cross_validate(bag, X, MPG, folds).rmse
-    assert bag.oob_mse_**0.5 == pytest.approx(held_out, rel=0.07)
-    assert held_out < 0.9 * cl.cross_validate(TREE, X, MPG, folds).rmse
-    small = cl.Bagging(TREE, 5, seed).fit(X, MPG)
-    assert small.oob_mse_ > cl.cross_validate(small, X, MPG, folds).mse
+    lesson = run(15, "bag folds", seed=seed)
+    with reseeded(seed):
+        held_out = held_out_rmse(lesson.bag, lesson)
+        assert lesson.bag.oob_mse_**0.5 == pytest.approx(held_out, rel=0.07)
+        assert held_out < 0.9 * held_out_rmse(lesson.tree, lesson)
+        small = cl.Bagging(lesson.tree, 5).fit(lesson.X, lesson.mpg)
+        assert small.oob_mse_**0.5 > held_out_rmse(small, lesson)
 
 
 def test_out_of_bag_error_is_too_low_for_repeated_groups():
-    concrete = cl.load("concrete")
-    recipes = concrete.groupby(list(concrete.columns[:7])).ngroup()
-    mixes, strength = concrete.iloc[:, :8], concrete["compressive_strength"]
-    bag = cl.Bagging(TREE, 30).fit(mixes, strength)
-    grouped = cl.cross_validate(bag, mixes, strength, cl.GroupKFold(5), groups=recipes)
+    # The lesson only says so, and points to the groups of lesson 11.
+    concrete = run(11, "recipe X grouped")
+    bag = cl.Bagging(run(15, "tree").tree, 30).fit(concrete.X, concrete.y)
+    grouped = cl.cross_validate(
+        bag, concrete.X, concrete.y, cl.GroupKFold(5), groups=concrete.recipe
+    )
     assert bag.oob_mse_ < 0.8 * grouped.mse
 
 
 def test_training_rows_give_the_tree_everything_and_out_of_fold_it_shares():
-    assert best_weight(MPG, *(model.fit(X, MPG).predict(X) for model in (TREE, LINE))) >= 0.99
-    for seed in range(10):
-        folds = cl.KFold(10, seed=seed)
-        tree, line = (cl.cross_validate(model, X, MPG, folds) for model in (TREE, LINE))
-        assert 0.3 < best_weight(MPG, tree.predictions, line.predictions) < 0.55
-        equal = cl.mse(MPG, (tree.predictions + line.predictions) / 2)
-        assert equal < 0.9 * min(line.mse, tree.mse)
-        assert tree.mse > 0.95 * line.mse
+    weights = np.linspace(0, 1, 101)
+    for lesson in reruns(15, "training validation", 10, weights=weights):
+        assert weights[np.argmin(lesson.training)] >= 0.99
+        assert 0.3 < weights[np.argmin(lesson.validation)] < 0.55
+        line, equal, tree = lesson.validation[::50]
+        assert equal < 0.9 * min(line, tree)
+        assert tree > 0.95 * line
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_learnt_weights_do_about_as_well_as_equal_ones(seed):
-    equal, learnt = (
-        cl.cross_validate(cl.Average([TREE, LINE], weights), X, MPG, cl.KFold(5, seed=seed)).rmse
-        for weights in (None, "learnt")
-    )
+    lesson = run(15, "contenders X mpg folds")
+    with reseeded(seed):
+        equal, learnt = (held_out_rmse(lesson.contenders[k], lesson) for k in ("equal", "learnt"))
     assert learnt == pytest.approx(equal, rel=0.04)

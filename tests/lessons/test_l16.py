@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from sklearn.linear_model import QuantileRegressor
 
 import course_lib as cl
 from course_lib.teaching.judging import Outcome, check
 from course_lib.teaching.lessons.l16 import SLOPE_IN_CHUNKS
+from tests.lessons.harness import run
 
 
 def absolute_step(b, X, y, rate):
@@ -31,38 +31,23 @@ OTHER_ANSWERS = {
     "culprits": {"a": "Representation", "b": "search", "c": "data_management", "d": "score"},
 }
 
-CONCRETE = cl.load("concrete").to_numpy(dtype=float)
-PLAIN, Y = CONCRETE[:, :8], CONCRETE[:, 8]
-LOGGED = np.column_stack([PLAIN[:, :7], np.log(PLAIN[:, 7])])
-RECIPES = np.unique(PLAIN[:, :7], axis=0, return_inverse=True)[1].ravel()
+each_split = pytest.mark.parametrize("seed", range(5))
 
 
-@pytest.fixture(params=range(5))
-def split(request):
-    train, held_out = next(cl.GroupKFold(4, seed=request.param).split(PLAIN, Y, RECIPES))
-    return train, held_out, np.random.default_rng(request.param)
+@each_split
+def test_log_age_helps_and_only_squared_loss_suffers_from_typos(seed):
+    lesson = run(16, "plain curved clean spoilt", seed=seed)
+    plain = lesson.validation_rmse(lesson.plain, lesson.X)
+    assert lesson.validation_rmse(lesson.curved, lesson.X_log) < 0.8 * plain
+    (clean, _), (squared, absolute) = lesson.every("clean"), lesson.every("spoilt")
+    assert absolute < 1.08 * clean < squared
 
 
-def error(model, X, train, held_out, y=Y):
-    return cl.rmse(Y[held_out], model.fit(X[train], y[train]).predict(X[held_out]))
-
-
-def test_log_age_helps_and_only_squared_loss_suffers_from_typos(split):
-    *rows, rng = split
-    mistyped = Y.copy()
-    mistyped[rng.choice(rows[0], 15, replace=False)] *= 10
-    clean = error(cl.Linear(), LOGGED, *rows)
-    assert clean < 0.8 * error(cl.Linear(), PLAIN, *rows)
-    absolute = error(QuantileRegressor(alpha=0), LOGGED, *rows, mistyped)
-    assert absolute < 1.08 * clean < error(cl.Linear(), LOGGED, *rows, mistyped)
-
-
-def test_the_average_of_the_chunks_slopes_is_far_too_low(split):
-    train, additive = split[0], PLAIN[:, 4]
-    chunks = [train[train // 100 == number] for number in range(11)]
-    pieces = [(additive[rows], Y[rows]) for rows in chunks]
-    slopes = [slope_in_chunks([piece]) for piece in pieces if len(set(piece[0])) > 1]
-    assert np.mean(slopes) < 0.6 * slope_in_chunks(pieces)
+@each_split
+def test_the_average_of_the_chunks_slopes_is_far_too_low(seed):
+    lesson = run(16, "slopes", seed=seed)
+    at_once = lesson.slope_of(lesson.X.iloc[lesson.train], lesson.y[lesson.train])
+    assert np.mean(lesson.slopes) < 0.6 * at_once
 
 
 def test_keeping_a_copy_of_the_rows_is_caught_and_keeping_each_chunks_totals_is_not():
@@ -78,44 +63,46 @@ def test_keeping_a_copy_of_the_rows_is_caught_and_keeping_each_chunks_totals_is_
     assert check(SLOPE_IN_CHUNKS, totals).outcome is Outcome.RIGHT
 
 
-def test_absolute_loss_is_no_defence_against_a_wild_predictor(split):
-    train, held_out, rng = split
-    mistyped = LOGGED.copy()
-    mistyped[rng.choice(train, 15, replace=False), 0] *= 10
+@each_split
+def test_absolute_loss_is_no_defence_against_a_wild_predictor(seed):
+    lesson = run(16, "losses mistyped X_log validation_rmse", seed=seed)
+    model, train, y = lesson.losses["absolute"], lesson.train, lesson.y
+    wild = lesson.X_log.copy()
+    wild.loc[lesson.mistyped != y, "cement"] *= 10
     clean, spoilt = (
-        error(QuantileRegressor(alpha=0), X, train, held_out) for X in (LOGGED, mistyped)
+        lesson.validation_rmse(model.fit(X.iloc[train], y[train]), X) for X in (lesson.X_log, wild)
     )
     assert spoilt > 1.08 * clean
 
 
-def test_on_twelve_rows_a_middling_penalty_is_best(split):
-    train, held_out, rng = split
-    dozens = [rng.choice(train, 12, replace=False) for _ in range(60)]
+@each_split
+def test_on_twelve_rows_a_middling_penalty_is_best(seed):
+    lesson = run(16, "dozens penalties ridge_errors", seed=seed)
     tiny, middling, huge = (
-        np.median([error(cl.Ridge(size, standardize=True), LOGGED, r, held_out) for r in dozens])
-        for size in (0.001, 1, 1000)
+        np.median([lesson.ridge_errors(penalty, rows)[1] for rows in lesson.dozens])
+        for penalty in (min(lesson.penalties), 1, max(lesson.penalties))
     )
     assert middling < min(tiny, huge)
 
 
-def test_descent_settles_at_a_safe_rate_and_flies_off_at_the_highest(split):
-    # A step multiplies the distance along each axis of the bowl by 1 − 2 × rate × eigenvalue.
-    correlations = np.corrcoef(LOGGED[split[0]].T)
-    assert np.abs(1 - 2 * 0.2 * np.linalg.eigvalsh(correlations)).max() ** 1000 < 1e-3
-    steepest = np.linalg.eigvalsh(correlations[3:5, 3:5]).max()
-    assert 0.5 < 1 / steepest < 0.7
+@each_split
+def test_descent_settles_at_a_safe_rate_and_flies_off_at_the_highest(seed):
+    lesson = run(16, "path two best explore_rate", seed=seed)
+    formula = cl.Linear().fit(lesson.Z.iloc[lesson.train], lesson.centred).coef_
+    assert np.linalg.norm(lesson.path[-1] - formula) < 1e-3 * np.linalg.norm(formula)
+    zigzag, highest = (
+        lesson.descend(lesson.two, lesson.centred, rate, steps=200)[-1]
+        for rate in (lesson.explore_rate().rate, max(lesson.explore_rate.values))
+    )
+    assert zigzag == pytest.approx(lesson.best)
+    assert np.linalg.norm(highest) > 1000 * np.linalg.norm(lesson.best)
 
 
-@pytest.mark.filterwarnings("ignore::course_lib.RankWarning")
-def test_error_descends_twice_and_ridge_removes_the_spike(split):
-    train, held_out, rng = split
-    Z = (LOGGED - LOGGED[train].mean(axis=0)) / LOGGED[train].std(axis=0)
-    trials = []
-    for _ in range(15):
-        made_up = np.maximum(Z @ rng.normal(size=(8, 999)) + rng.normal(size=999), 0)
-        rows = rng.choice(train, 40, replace=False)
-        fits = [(cl.Linear(), count) for count in (2, 14, 40, 1000)] + [(cl.Ridge(40), 40)]
-        trials.append([error(model, made_up[:, : p - 1], rows, held_out) for model, p in fits])
-    stiff, dip, spike, huge, ridge = np.median(trials, axis=0)
+@each_split
+def test_error_descends_twice_and_ridge_removes_the_spike(seed):
+    counts = [2, 12, 40, 1000]
+    assert {*counts} <= {*run(16, "counts").counts}
+    lesson = run(16, "validation with_ridge", seed=seed, counts=counts)
+    stiff, dip, spike, huge = lesson.validation
     assert dip < stiff < spike / 2
-    assert max(huge, ridge) < spike / 3
+    assert max(huge, lesson.with_ridge[2]) < spike / 3

@@ -1,16 +1,13 @@
 """Lesson 17: the notebook's own cells, run on tables that it was not written around."""
 
-from functools import cache
-
 import matplotlib.pyplot as plt
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 
 import course_lib as cl
 from course_lib.teaching.own_data import SettingsError
-from course_lib.workflow import materials
+from tests.lessons import harness
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -25,24 +22,12 @@ OTHER_ANSWERS = {
 }
 
 
-@cache
-def code_cells():
-    cells = nbformat.read(materials.LESSONS / "17_your_own_data.ipynb", 4).cells
-    return [cell.source for cell in cells if cell.cell_type == "code"]
-
-
 def run(file, target, **settings):
-    """The notebook's names after a run with these settings in its settings cell."""
-    names = {}
-    with plt.rc_context(), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(cl, "show", lambda alt: plt.close(), raising=False)
-        for source in code_cells():
-            # The exercises and the scikit-learn example never see the learner's table.
-            if "lesson.check" not in source and "sklearn" not in source:
-                exec(source, names)
-            if source.startswith("FILE ="):
-                names.update(FILE=file, TARGET=target, **settings)
-    return names
+    """The lesson's names, with these settings in place of its own."""
+    try:
+        return harness.run(17, FILE=file, TARGET=target, **settings)
+    finally:
+        plt.close("all")  # own_data draws real figures
 
 
 @pytest.fixture
@@ -61,7 +46,7 @@ def test_a_semicolon_file_and_a_workbook_give_the_clean_files_report(tmp_path):
     (tmp_path / "semicolons.csv").write_text(text, "utf-8-sig")
     cars.to_excel(tmp_path / "book.xlsx", index=False, startrow=2)
     clean, *others = (
-        run(tmp_path / name, "mpg", CATEGORIES=["origin"])["report"]
+        run(tmp_path / name, "mpg", CATEGORIES=["origin"]).report
         for name in ("clean.csv", "semicolons.csv", "book.xlsx")
     )
     assert others == [clean, clean]
@@ -72,41 +57,41 @@ def test_groups_stay_whole_and_are_no_predictor(saved):
     concrete = cl.load("concrete").head(300)
     concrete["recipe"] = concrete.groupby(list(concrete.columns[:7])).ngroup()
     found = run(saved(concrete), "compressive_strength", GROUP="recipe")
-    recipes = found["working"]["recipe"]
-    assert set(recipes).isdisjoint(found["test"]["recipe"])
-    assert all(set(recipes.iloc[a]).isdisjoint(recipes.iloc[b]) for a, b in found["folds"])
-    assert "recipe" not in found["predictors"]
+    recipes = found.working["recipe"]
+    assert set(recipes).isdisjoint(found.test["recipe"])
+    assert all(set(recipes.iloc[a]).isdisjoint(recipes.iloc[b]) for a, b in found.folds)
+    assert "recipe" not in found.predictors
 
 
 def test_a_shuffled_series_is_tested_on_its_future_and_its_gaps_are_counted(saved):
     weeks = cl.load("co2").head(400)
     found = run(saved(weeks.sample(frac=1, random_state=0)), "co2", TIME="date")
-    dates = found["working"]["date"]
-    assert dates.max() < found["test"]["date"].min()
-    assert all(dates.iloc[a].max() < dates.iloc[b].min() for a, b in found["folds"])
-    assert f"Dropped {weeks['co2'].isna().sum()} with no co2" in found["report"]["Rows"]
-    assert "the latest value" in found["models"]
+    dates = found.working["date"]
+    assert dates.max() < found.test["date"].min()
+    assert all(dates.iloc[a].max() < dates.iloc[b].min() for a, b in found.folds)
+    assert f"Dropped {weeks['co2'].isna().sum()} with no co2" in found.report["Rows"]
+    assert "the latest value" in found.models
 
 
 def test_rows_that_share_a_time_are_one_piece_of_evidence():
-    report = run(cl.data_path("penguins"), "body_mass_g", TIME="year")["report"]
+    report = run(cl.data_path("penguins"), "body_mass_g", TIME="year").report
     assert "no interval" in report["Test RMSE"]
     assert "beats" not in report["Verdict"]
 
 
 def test_a_leak_is_pointed_out_until_it_is_ignored(saved):
     file = saved(cl.load("bikes").iloc[::50])
-    assert "Check" in run(file, "bikers")["report"]
-    assert "Check" not in run(file, "bikers", IGNORE=["casual", "registered"])["report"]
+    assert "Check" in run(file, "bikers").report
+    assert "Check" not in run(file, "bikers", IGNORE=["casual", "registered"]).report
 
 
 def test_the_test_targets_have_no_say_in_the_choice_or_the_predictions(saved):
     birds = cl.load("penguins").iloc[::3].reset_index(drop=True)
     before = run(saved(birds), "bill_depth_mm")
-    birds.loc[before["test"].index, "bill_depth_mm"] += 50
+    birds.loc[before.test.index, "bill_depth_mm"] += 50
     after = run(saved(birds), "bill_depth_mm")
-    assert np.array_equal(before["predicted"], after["predicted"])
-    assert after["mse_interval"][0] > 100 * before["mse_interval"][1]
+    assert np.array_equal(before.predicted, after.predicted)
+    assert after.mse_interval[0] > 100 * before.mse_interval[1]
 
 
 def test_a_small_ragged_table_of_noise_runs_and_claims_nothing(saved):
@@ -114,7 +99,7 @@ def test_a_small_ragged_table_of_noise_runs_and_claims_nothing(saved):
     table = pd.DataFrame({"cost ($) in $": rng.normal(size=32), "x": rng.normal(size=32)})
     table = table.assign(id=[f"r{n}" for n in range(32)], same=1, empty=np.nan, rare=np.nan)
     table.loc[3, "rare"] = 2.0
-    report = run(saved(table), "cost ($) in $")["report"]
+    report = run(saved(table), "cost ($) in $").report
     assert "beats" not in report["Verdict"]
     assert "Caution" in report
 
@@ -122,10 +107,8 @@ def test_a_small_ragged_table_of_noise_runs_and_claims_nothing(saved):
 def test_a_wider_tolerance_settles_for_a_simpler_model(saved):
     file = saved(cl.load("auto").iloc[::2].drop(columns="name"))
     strict, lax = (run(file, "mpg", TOLERANCE=share) for share in (0, 0.9))
-    assert strict["chosen"] == min(strict["scores"], key=lambda name: strict["scores"][name].mse)
-    assert lax["simplest_first"].index(lax["chosen"]) < lax["simplest_first"].index(
-        strict["chosen"]
-    )
+    assert strict.chosen == min(strict.scores, key=lambda name: strict.scores[name].mse)
+    assert lax.simplest_first.index(lax.chosen) < lax.simplest_first.index(strict.chosen)
 
 
 @pytest.mark.parametrize(
