@@ -96,6 +96,9 @@ class _Blank:
 
 
 class _Pyplot(_Blank):
+    def __init__(self):
+        self.rcParams = {}
+
     def subplots(self, nrows=1, ncols=1, **options):
         return _Blank(), np.full((nrows, ncols), _Blank()).squeeze()[()]
 
