@@ -8,6 +8,7 @@ import numpy as np
 from course_lib.stats.estimator import (
     Estimator,
     Model,
+    as_models,
     check_model,
     fitted_copy,
     predictions_of,
@@ -21,21 +22,12 @@ from course_lib.stats.inputs import (
     as_target,
     check_same_length,
     check_whole_number,
-    groups_of,
-    take_rows,
 )
 from course_lib.stats.linear.rank_warning import one_rank_warning
 from course_lib.stats.metrics import mse
 from course_lib.stats.progress_line import progress
-from course_lib.stats.refit import refit_loop_with_groups
-from course_lib.stats.trees.bagged import (
-    are_grown_together,
-    can_grow_together,
-    grow_together,
-    predict_together,
-)
-from course_lib.stats.validation.folds import Folds
-from course_lib.stats.validation.problem import as_splitter
+from course_lib.stats.validation.problem import Problem
+from course_lib.stats.validation.shortcuts.choice import bagged_fits, bagged_predictions, held_out
 
 WEIGHT_FOLDS = 5
 
@@ -97,15 +89,12 @@ class Average(Estimator):
 
     def _out_of_fold_errors(self, X: Data, y: Data, groups: Data) -> Floats:
         """A row for each held-out prediction, and a column for each model."""
-        y = as_target(y)
-        check_same_length(X, y)
         count = WEIGHT_FOLDS
         if groups is not None:
             count = int(np.clip(label_numbers(groups, "groups").max() + 1, 2, count))
-        folds = Folds.draw(as_splitter(count if self.cv is None else self.cv, groups), X, y, groups)
-        loops = (refit_loop_with_groups(model, X, y, groups, folds) for model in self.models)
-        predictions = [np.concatenate([*loop]) for loop in loops]
-        return np.asarray(np.array(predictions) - y[folds.rows]).T
+        models = as_models(self.models)
+        problem = Problem.of(models, X, y, count if self.cv is None else self.cv, groups)
+        return np.array([found.residuals for found in held_out(models, problem, shortcut=True)]).T
 
 
 class Bagging(Estimator):
@@ -132,11 +121,15 @@ class Bagging(Estimator):
         return takes_groups(self.model)
 
     def fit(self, X: Data, y: Data, groups: Data = None) -> Self:
-        y = self._checked_target(X, y)
+        check_model(self.model)
+        check_whole_number(self.n_models, "n_models", least=1)
+        check_whole_number(self.seed, "seed", least=0)
+        y = as_target(y)
+        check_same_length(X, y)
         samples = bootstrap_samples(len(y), self.n_models, self.seed)
         models: list[Model] = []
         with one_rank_warning(), progress(self.n_models, "fits") as advance:
-            for model in self._fitted_copies(X, y, groups, samples):
+            for model in bagged_fits(self.model, X, y, groups, samples):
                 models.append(model)
                 advance(1)
         self.models_ = models
@@ -145,34 +138,12 @@ class Bagging(Estimator):
 
     def predict(self, X: Data) -> Floats:
         self.check_fitted()
-        return np.asarray(sum(self._predictions_by_model(X)) / len(self.models_))
-
-    def _checked_target(self, X: Data, y: Data) -> Floats:
-        check_model(self.model)
-        check_whole_number(self.n_models, "n_models", least=1)
-        check_whole_number(self.seed, "seed", least=0)
-        target = as_target(y)
-        check_same_length(X, target)
-        return target
-
-    def _fitted_copies(
-        self, X: Data, y: Floats, groups: Data, samples: Iterable[Rows]
-    ) -> Iterator[Model]:
-        if can_grow_together(self.model):  # the same trees as below, sooner
-            return grow_together(self.model, X, y, samples)
-        return (
-            fitted_copy(self.model, take_rows(X, rows), y[rows], groups_of(rows, groups))
-            for rows in samples
-        )
-
-    def _predictions_by_model(self, X: Data) -> Iterator[Floats]:
-        if are_grown_together(self.models_):
-            return predict_together(self.models_, X)
-        return (predictions_of(model, X) for model in self.models_)
+        return np.asarray(sum(bagged_predictions(self.models_, X)) / len(self.models_))
 
     def _score_out_of_bag(self, X: Data, y: Floats) -> None:
         samples = bootstrap_samples(len(y), self.n_models, self.seed)
-        self.oob_predictions_ = out_of_bag_average(self._predictions_by_model(X), samples, len(y))
+        predictions = bagged_predictions(self.models_, X)
+        self.oob_predictions_ = out_of_bag_average(predictions, samples, len(y))
         self.oob_rows_ = rows = np.flatnonzero(~np.isnan(self.oob_predictions_))
         self.oob_mse_ = mse(y[rows], self.oob_predictions_[rows]) if len(rows) else float("nan")
 

@@ -7,7 +7,7 @@ import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, Protocol, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -15,12 +15,6 @@ from course_lib.stats.groups import label_numbers, similar_values
 from course_lib.stats.inputs import Data, Rows, check_same_length, check_whole_number, count_rows
 
 Split: TypeAlias = tuple[Rows, Rows]
-
-
-class Splitter(Protocol):
-    """Anything with `split`: ours, scikit-learn's or one written by hand."""
-
-    def split(self, X: Data, y: Data = None, groups: Data = None) -> Iterator[Split]: ...
 
 
 def other_rows(test: Rows, n: int) -> Rows:

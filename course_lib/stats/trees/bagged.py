@@ -5,7 +5,6 @@ A row drawn three times is one entry of weight 3, and the columns are sorted onc
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import TypeGuard
 
 import numpy as np
 
@@ -19,14 +18,10 @@ BATCH = 2**18  # cells of X, over all the trees that are grown in one pass
 PREDICTIONS = 2**20  # held at a time
 
 
-def can_grow_together(model: object) -> TypeGuard[RegressionTree]:
-    return type(model) is RegressionTree and model.leaf == "constant"
-
-
 def grow_together(
     tree: RegressionTree, X: Data, y: Data, samples: Iterable[Rows]
 ) -> Iterator[RegressionTree]:
-    """A copy of `tree` fitted to each sample of row numbers."""
+    """A copy of `tree`, which has constant leaves, fitted to each sample of row numbers."""
     encoding, features, target = tree.prepare(X, y)
     whole = Sample.of(features, target, tuple(encoding.categories), map)
     counts = np.array([np.bincount(rows, minlength=len(whole.y)) for rows in samples])
@@ -41,10 +36,6 @@ def grow_together(
         for nodes, batch in zip(run(grow, batches), batches, strict=True):
             for root in range(len(batch)):
                 yield RegressionTree(**settings).adopt(nodes, encoding, root)
-
-
-def are_grown_together(models: Sequence[object]) -> TypeGuard[Sequence[RegressionTree]]:
-    return all(map(can_grow_together, models))
 
 
 def predict_together(trees: Sequence[RegressionTree], X: Data) -> Iterator[Floats]:

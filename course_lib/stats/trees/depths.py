@@ -8,26 +8,16 @@ from course_lib.stats.inputs import Data, Floats
 from course_lib.stats.trees.tree import RegressionTree
 
 
-def differ_only_in_depth(models: Sequence[object]) -> bool:
-    """Whether these are all plain `RegressionTree`s with the same `min_leaf` and `leaf`."""
-    trees = [model for model in models if type(model) is RegressionTree]
-    for tree in trees:
-        tree.check_settings()
-    return len(trees) == len(models) and len({(tree.min_leaf, tree.leaf) for tree in trees}) == 1
-
-
 def predictions_by_depth(trees: Sequence[RegressionTree], X: Data, y: Data, X_new: Data) -> Floats:
     """What each tree would predict for `X_new` if fitted to `X` and `y`, from a single fit.
 
-    The result is tree × row of `X_new`. The trees must pass `differ_only_in_depth`, may come in
+    The result is tree × row of `X_new`. The trees must differ only in depth, may come in
     any order, and are not changed. For a training error, pass `X` as `X_new`.
 
     >>> trees = [RegressionTree(max_depth=depth) for depth in (0, 1, None)]
     >>> predictions_by_depth(trees, [1, 2, 3, 4], [0, 2, 10, 12], X_new=[1, 4]).tolist()
     [[6.0, 6.0], [1.0, 11.0], [0.0, 12.0]]
     """
-    if not differ_only_in_depth(trees):
-        raise ValueError("One fit can stand only for RegressionTrees that differ in max_depth.")
     depths = [np.inf if tree.max_depth is None else tree.max_depth for tree in trees]
     deepest = RegressionTree(**trees[int(np.argmax(depths))].get_params()).fit(X, y)
     nodes, features = deepest.nodes_, np.ascontiguousarray(deepest.encoding_.encode(X_new))

@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from course_lib.stats.trees import RegressionTree
-from course_lib.stats.trees.depths import differ_only_in_depth, predictions_by_depth
+from course_lib.stats.trees.depths import predictions_by_depth
 
 
 @pytest.mark.parametrize("leaf", ["constant", "linear"])
@@ -16,13 +16,3 @@ def test_one_fit_equals_a_fit_per_depth(leaf, depths):
     trees = [RegressionTree(depth, 2, leaf) for depth in depths]
     at_once = predictions_by_depth(trees, X, y, X_new)
     assert_array_equal(at_once, [tree.fit(X, y).predict(X_new) for tree in trees])
-
-
-def test_other_differences_are_refused():
-    class Custom(RegressionTree):
-        pass
-
-    assert not differ_only_in_depth([RegressionTree(1), Custom(2)])
-    assert not differ_only_in_depth([])
-    with pytest.raises(ValueError, match="differ in max_depth"):
-        predictions_by_depth([RegressionTree(1), RegressionTree(2, min_leaf=5)], [1], [1], [1])

@@ -15,6 +15,11 @@ class AlwaysZero:
         return np.zeros(len(x))
 
 
+class Timid(cl.RegressionTree):
+    def predict(self, x):
+        return super().predict(x) / 2
+
+
 def test_bias_excludes_noise():
     parts = cl.decompose([AlwaysZero()], cl.Population(lambda x: 0, 2, (0, 1)), n=10, repeats=5)
     assert (*parts.bias_squared, *parts.variance, parts.noise, *parts.total) == (0, 0, 4, 4)
@@ -40,6 +45,7 @@ def test_matches_fits_made_by_hand_and_their_true_error():
 def test_shortcuts_equal_the_loop():
     models = [cl.Polynomial(degree) for degree in (2, 0, 9, 14)]
     models += [cl.RegressionTree(2), LinearRegression(), cl.RegressionTree()]
+    models += [cl.RegressionTree(2, min_leaf=4), Timid(1), cl.RegressionTree(1, leaf="linear")]
     fast, slow = (cl.decompose(models, WAVE, 10, 60, shortcut=flag) for flag in (True, False))
     assert fast.average_fit == pytest.approx(slow.average_fit)
     assert fast.variance_at == pytest.approx(slow.variance_at)

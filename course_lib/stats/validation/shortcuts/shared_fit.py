@@ -1,6 +1,5 @@
 """One least-squares fit to all the rows, from which several models' held-out errors follow."""
 
-import math
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -9,27 +8,8 @@ import numpy as np
 from course_lib.stats.identities import by_downdate, by_leverage, by_update, training_mse
 from course_lib.stats.inputs import Floats, Rows
 from course_lib.stats.linear.engine.polynomial_basis import quick_orthonormal_values
-from course_lib.stats.linear.models import Linear, Ridge
 from course_lib.stats.linear.polynomial import Polynomial, highest_degree, polynomial_basis
 from course_lib.stats.validation.folds import Folds
-
-PENALTY_DECADES = 12  # penalties further apart than this would lose digits in one fit
-
-
-def can_share_a_fit(model: Any, columns: int) -> bool:
-    """Subclasses may fit in another way, and standardising gives each fold its own penalty."""
-    if type(model) is Polynomial:
-        return columns == 1
-    return type(model) is Linear or (type(model) is Ridge and not model.standardize)
-
-
-def kin_of(model: Any) -> object:
-    """Models that can share a fit share the same one if this is equal."""
-    if type(model) is Polynomial:
-        return "polynomials"
-    model.check_settings()
-    band = round(math.log10(model.penalty) / PENALTY_DECADES) if model.penalty else None
-    return model.intercept, band
 
 
 @dataclass(frozen=True)
