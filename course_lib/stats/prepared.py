@@ -3,7 +3,7 @@
 import datetime
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -85,42 +85,37 @@ class _Column:
 
 @dataclass(frozen=True)
 class _Rule:
-    """How one column becomes features. The base rule leaves the column out."""
+    """How one column becomes the features called `names`. With none, it is left out."""
 
     names: list[str]
     kind: str
+    median: float = np.nan
+    positions: dict[Any, int] = field(default_factory=dict)  # of the categories' 0/1 columns
 
     def apply(self, column: _Column) -> Floats:
-        return np.empty((len(column.values), 0))
-
-
-@dataclass(frozen=True)
-class _FillWithMedian(_Rule):
-    median: float
-
-    def apply(self, column: _Column) -> Floats:
+        # Numbers declared as categories for training often come back as plain numbers.
+        if column.kind == "numbers" and any(map(is_number, self.positions)):
+            column = _Column(column.name, self.kind, _with_none(column.values.astype(object)))
+        if column.kind not in (self.kind, "nothing"):
+            raise ValueError(
+                f"Column {column.name!r} held {self.kind} in training, but now holds {column.kind}."
+            )
+        if self.kind == "categories":
+            codes = np.array([self.positions.get(label, -1) for label in column.values], dtype=int)
+            return np.asarray(codes[:, None] == np.arange(len(self.positions)), dtype=float)
         values = column.values.astype(float)
         return np.where(np.isnan(values), self.median, values)[:, None]
-
-
-@dataclass(frozen=True)
-class _OneHot(_Rule):
-    positions: dict[Any, int]
-
-    def apply(self, column: _Column) -> Floats:
-        codes = np.array([self.positions.get(label, -1) for label in column.values], dtype=int)
-        return np.asarray(codes[:, None] == np.arange(len(self.positions)), dtype=float)
 
 
 def _learn(column: _Column) -> _Rule:
     if column.kind == "categories":
         labels = _labels_to_encode(Counter(column.values))
         names = [f"{column.name}={'missing' if label is None else label}" for label in labels]
-        return _OneHot(names, column.kind, {label: place for place, label in enumerate(labels)})
+        return _Rule(names, column.kind, positions={label: at for at, label in enumerate(labels)})
     if column.kind != "nothing":
         known = column.values[~np.isnan(column.values)]
         if known.min() < known.max():
-            return _FillWithMedian([column.name], column.kind, float(np.median(known)))
+            return _Rule([column.name], column.kind, float(np.median(known)))
     return _Rule([], column.kind)
 
 
@@ -136,27 +131,9 @@ def _labels_to_encode(counts: Counter[Any]) -> list[Any]:
 
 
 def _encode(rules: list[_Rule], columns: list[_Column], rows: int) -> Floats:
-    blocks = []
-    for rule, column in zip(rules, columns, strict=True):
-        if rule.names:
-            blocks.append(rule.apply(_as_kind(column, rule)))
+    blocks = [rule.apply(column) for rule, column in zip(rules, columns, strict=True) if rule.names]
     # With nothing that varies, a model can still predict the mean.
     return np.hstack(blocks) if blocks else np.zeros((rows, 1))
-
-
-def _as_kind(column: _Column, rule: _Rule) -> _Column:
-    if column.kind in (rule.kind, "nothing"):
-        return column
-    # Numbers declared as categories for training often come back as plain numbers.
-    if (
-        isinstance(rule, _OneHot)
-        and column.kind == "numbers"
-        and any(map(is_number, rule.positions))
-    ):
-        return _Column(column.name, rule.kind, _with_none(column.values.astype(object)))
-    raise ValueError(
-        f"Column {column.name!r} held {rule.kind} in training, but now holds {column.kind}."
-    )
 
 
 def _columns(X: Data) -> Iterator[_Column]:
