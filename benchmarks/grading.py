@@ -27,6 +27,7 @@ from course_lib.workflow import materials
 from course_lib.workflow.assignment.sample_class import add_sample_class
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.course.init import init_course
+from course_lib.workflow.gradebook.connection import open_gradebook
 from course_lib.workflow.notebook.handout import is_answer
 
 ENVIRONMENT = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
@@ -97,7 +98,7 @@ def stock(folder: Path, source: Path, students: int) -> tuple[float, dict[str, f
     course = make_class(folder, source, students)
     steps = ("autograde", "generate_feedback")
     seconds = sum(run(folder, "nbgrader", step, "work").seconds for step in steps)
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         return seconds, {s.student_id: s.score for s in gradebook.assignment_submissions("work")}
 
 

@@ -10,7 +10,8 @@ import typer
 from course_lib.cli.term import Name
 from course_lib.stats.display import count
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.grading.sandbox.messages import MEGABYTE, Limits
+from course_lib.workflow.files import MEGABYTE
+from course_lib.workflow.grading.sandbox.messages import Limits
 
 app = typer.Typer()
 
@@ -65,7 +66,7 @@ def release(
     """Prove that an assignment is sound, and write its hand-out."""
     from course_lib.workflow.course.folder import CourseFolder
     from course_lib.workflow.grading.release import release
-    from course_lib.workflow.grading.steps import limits_for
+    from course_lib.workflow.grading.settings import limits_for
 
     course = CourseFolder.open()
     done = release(course, name, limits_for(course, timeout, memory), isolated=not no_isolation)
@@ -95,9 +96,11 @@ def grade(
 ) -> None:
     """Grade what is new or changed, write the feedback, and say who needs attention."""
     from course_lib.workflow.course.folder import CourseFolder
-    from course_lib.workflow.grading.steps import Settings, grade_class, limits_for
+    from course_lib.workflow.grading.settings import Settings, limits_for
+    from course_lib.workflow.grading.steps import grade_class
     from course_lib.workflow.lms.download import import_download
-    from course_lib.workflow.reports.class_report import write_report_of
+    from course_lib.workflow.reports.class_report import write_report
+    from course_lib.workflow.reports.feedback import rewrite_feedback
     from course_lib.workflow.reports.summary import summary, write_scores
 
     if csv and csv.is_dir():
@@ -114,11 +117,12 @@ def grade(
         for note in import_download(course, name, submissions) if submissions else ():
             typer.echo(note)
         with _progress(f"Grading {name}") as progress:
-            run = grade_class(course, name, settings, progress)
+            graded = grade_class(course, name, settings, progress)
+        results = rewrite_feedback(course, name)
         if csv:
-            write_scores(run.results, csv)
-        report = write_report_of(course, run.results)
-    typer.echo("\n".join(summary(run.results, len(run.graded_now))))
+            write_scores(results, csv)
+        report = write_report(course, results)
+    typer.echo("\n".join(summary(results, len(graded))))
     typer.echo(f"Feedback: {course.feedback('STUDENT', name)}\nClass report: {report}")
 
 

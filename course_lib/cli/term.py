@@ -80,12 +80,13 @@ def export(
 def report(name: Name) -> None:
     """Bring the class report up to date, as after marking in formgrader."""
     from course_lib.workflow.course.folder import CourseFolder
+    from course_lib.workflow.gradebook.current import read_results
     from course_lib.workflow.reports.class_report import write_report
 
     course = CourseFolder.open()
     course.require(name)
     with course.lock():
-        typer.echo(f"Class report: {write_report(course, name)}")
+        typer.echo(f"Class report: {write_report(course, read_results(course, name))}")
 
 
 @app.command()

@@ -11,6 +11,7 @@ import pytest
 
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
+from course_lib.workflow.gradebook.connection import open_gradebook
 from course_lib.workflow.notebook.handout import grade_id, make_handout
 from tests.cli.running import course
 from tests.workflow.lms.synthetic import Person, canvas_gradebook, canvas_zip, read_csv
@@ -81,7 +82,7 @@ def feedback(user_id):
 
 
 def mark_in_formgrader(student, points, comment=None):
-    with CourseFolder.open().gradebook() as gradebook:
+    with open_gradebook(CourseFolder.open()) as gradebook:
         grade = gradebook.find_grade("why", "example", "example", student)
         grade.manual_score, grade.needs_manual_grade = points, False
         gradebook.find_comment("why", "example", "example", student).manual_comment = comment

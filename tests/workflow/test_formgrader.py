@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from course_lib.workflow.course.folder import CourseFolder
+from course_lib.workflow.gradebook.connection import open_gradebook
 from tests.browser import chromium
 from tests.commands import environment, run
 
@@ -34,7 +35,7 @@ def served(tmp_path):
 
 def test_a_mark_typed_offline_is_saved(served):
     course, address, token = served
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         (submission,) = gradebook.assignment_submissions(NAME)
         notebook, before = submission.notebooks[0].id, submission.score
     with chromium() as browser:
@@ -47,5 +48,5 @@ def test_a_mark_typed_offline_is_saved(served):
             page.locator("#hand_picking").fill("1.5")
             page.keyboard.press("Tab")
         assert saved.value.ok
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         assert gradebook.assignment_submissions(NAME)[0].score == before + 1.5

@@ -1,13 +1,12 @@
 """An assignment as the grader needs it: plain data, which can be sent to another machine."""
 
-import hashlib
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
-from course_lib.workflow.grading.sandbox.messages import Author
+from course_lib.workflow.assignment.author import Author
+from course_lib.workflow.files import digest
 from course_lib.workflow.notebook import handout
 from course_lib.workflow.notebook.handout import Cell, Notebook
 
@@ -112,11 +111,6 @@ class Assignment:
         ]
         names = [sorted(sheet.students_names) for sheet in self.worksheets]
         return digest([cells, names, sorted(self.editable_files), self.seed], self.files)
-
-
-def digest(details: Any, files: dict[str, bytes]) -> str:
-    hashes = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    return hashlib.sha256(json.dumps([details, hashes], sort_keys=True).encode()).hexdigest()
 
 
 def notebook_bytes(notebook: Notebook) -> bytes:

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from course_lib.workflow.assignment import bindings
+from course_lib.workflow.assignment.author import Author
 from course_lib.workflow.assignment.model import Assignment, Slot, Worksheet
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.course.snapshot import ignored_names, visible_files
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.grading.sandbox.messages import Author
 from course_lib.workflow.notebook.handout import Notebook
 
 # In a notebook's JSON, a line of code follows a quotation mark or an escaped line break.

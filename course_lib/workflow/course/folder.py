@@ -1,4 +1,4 @@
-"""An nbgrader course folder: where its parts are, its gradebook, its seed and its lock."""
+"""An nbgrader course folder: where its parts are, its settings, its seed and its lock."""
 
 import secrets
 import stat
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from glob import escape, glob
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from filelock import FileLock, Timeout
 from jupyter_core.paths import jupyter_config_path
@@ -16,9 +16,6 @@ from traitlets.config.loader import LazyConfigValue, PyFileConfigLoader
 
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import write_atomically
-
-if TYPE_CHECKING:
-    from nbgrader.api import Gradebook
 
 CONFIG_FILE = "nbgrader_config.py"
 SEED_FILE = "private_seed.txt"
@@ -29,7 +26,7 @@ _LAYOUT = "{nbgrader_step}/{student_id}/{assignment_id}"
 
 @dataclass(frozen=True)
 class CourseFolder:
-    """The folder that stock nbgrader would use. Only `gradebook` imports nbgrader."""
+    """The folder that stock nbgrader would use."""
 
     root: Path
     config: Config
@@ -94,6 +91,14 @@ class CourseFolder:
                 f"There is no assignment called {assignment!r}. Choose from: {', '.join(known)}."
             )
 
+    def require_submissions(self, name: str) -> None:
+        self.require(name)
+        if not self.students(name):
+            raise CourseError(
+                f"There are no submissions in {self.submitted('STUDENT', name)}. Put them there, "
+                f"or name a download: `course grade {name} submissions.zip`."
+            )
+
     def students(self, assignment: str) -> list[str]:
         """The IDs of the students who have a submission folder for `assignment`."""
         excluded = self.setting("CourseDirectory.student_id_exclude", "").split(",")
@@ -107,14 +112,6 @@ class CourseFolder:
     @property
     def db_url(self) -> str:
         return str(self.setting("CourseDirectory.db_url", f"sqlite:///{self.root}/gradebook.db"))
-
-    @contextmanager
-    def gradebook(self) -> Iterator["Gradebook"]:
-        """nbgrader's own gradebook. The first use in a process costs seconds."""
-        from course_lib.workflow.gradebook.database import open_gradebook
-
-        with open_gradebook(self.db_url, self.course_id) as gradebook:
-            yield gradebook
 
     def seed(self) -> int:
         """The private seed behind the hidden inputs, made on first use."""

@@ -18,7 +18,7 @@ from pathlib import Path
 from course_lib.workflow import stored
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.lms.archive import safe_name
+from course_lib.workflow.files import safe_name
 
 _FILE = "lms.json"
 _VERSION = 1

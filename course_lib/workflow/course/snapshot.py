@@ -8,9 +8,8 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from course_lib.workflow.assignment.model import digest
 from course_lib.workflow.course.folder import CourseFolder
-from course_lib.workflow.grading.sandbox.messages import MEGABYTE
+from course_lib.workflow.files import MEGABYTE, digest
 
 MOST_BYTES = 200 * MEGABYTE
 MOST_FILES = 2_000

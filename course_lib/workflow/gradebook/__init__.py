@@ -1,1 +1,1 @@
-"""Where grades are kept, and the one way to read them."""
+"""Where grades are kept: all of the SQL, the grader's records, and the one way to read both."""

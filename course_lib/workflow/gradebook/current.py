@@ -1,14 +1,14 @@
 """An assignment's results as they stand: the grader's findings with the markers' work on top."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from course_lib.data.variants import PLACEHOLDER_ID
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.course.snapshot import read_files
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.gradebook.database import Marks, read_marks
+from course_lib.workflow.gradebook.marks import Marks, read_marks
 from course_lib.workflow.gradebook.record_files import Outline, Record, Records
 from course_lib.workflow.gradebook.results import (
     AssignmentResults,
@@ -16,35 +16,29 @@ from course_lib.workflow.gradebook.results import (
     StudentResult,
     TaskResult,
 )
-from course_lib.workflow.reports.feedback import feedback_page, write_feedback
 from course_lib.workflow.wording import some
 
 _NOT_GRADED = "This work has not been graded yet. Run `course grade`."
 
 
-def read_results(course: CourseFolder, assignment: str) -> AssignmentResults:
-    """One result for each folder under submitted/, without the text of the answers."""
-    outline = _outline(course, assignment)
-    return _gathered(assignment, outline, results_in_full(course, assignment))
-
-
-def rewrite_feedback(course: CourseFolder, assignment: str) -> AssignmentResults:
-    """Bring every feedback page up to date with the gradebook, and return as `read_results`."""
-    outline = _outline(course, assignment)
-
-    def with_page(result: StudentResult) -> StudentResult:
-        write_feedback(course, assignment, outline, result)
-        return result
-
-    with course.lock():
-        return _gathered(assignment, outline, map(with_page, results_in_full(course, assignment)))
+def read_results(
+    course: CourseFolder, assignment: str, visit: Callable[[StudentResult], None] = lambda _: None
+) -> AssignmentResults:
+    """One result for each folder under submitted/. Only `visit` sees the text of the answers."""
+    shared: dict[TaskResult, TaskResult] = {}  # Without their answers, most are equal.
+    students = []
+    for result in results_in_full(course, assignment):
+        visit(result)
+        tasks = (replace(task, answer="") for task in result.tasks)
+        students.append(replace(result, tasks=tuple(shared.setdefault(t, t) for t in tasks)))
+    max_score = read_outline(course, assignment).max_score
+    return AssignmentResults(assignment, max_score, _flag_shared_variants(students))
 
 
 def results_in_full(course: CourseFolder, assignment: str) -> Iterator[StudentResult]:
     """One student at a time, with their answers. A grade that is out of date is no grade."""
-    outline = _outline(course, assignment)
-    with course.gradebook() as gradebook:
-        marks = read_marks(gradebook, assignment)
+    outline = read_outline(course, assignment)
+    marks = read_marks(course, assignment)
     records = Records(course, assignment)
     for student in course.students(assignment):
         record = records.get(student)
@@ -55,19 +49,8 @@ def results_in_full(course: CourseFolder, assignment: str) -> Iterator[StudentRe
             result = StudentResult(
                 student, Status.NOT_GRADED, outline.max_score, attention=(_NOT_GRADED,)
             )
-        yield replace(result, feedback=feedback_page(course, assignment, outline, student))
-
-
-def _gathered(
-    assignment: str, outline: Outline, results: Iterable[StudentResult]
-) -> AssignmentResults:
-    """Without their answers, most results of a task are equal, and one copy serves the class."""
-    shared: dict[TaskResult, TaskResult] = {}
-    students = []
-    for result in results:
-        tasks = (replace(task, answer="") for task in result.tasks)
-        students.append(replace(result, tasks=tuple(shared.setdefault(t, t) for t in tasks)))
-    return AssignmentResults(assignment, outline.max_score, _flag_shared_variants(students))
+        page = course.feedback(student, assignment) / f"{next(iter(outline.tasks))}.html"
+        yield replace(result, feedback=page)
 
 
 def is_current(record: Record, fingerprint: str, digest: str, in_gradebook: bool) -> bool:
@@ -76,7 +59,7 @@ def is_current(record: Record, fingerprint: str, digest: str, in_gradebook: bool
     return same and (in_gradebook or not record.tasks)
 
 
-def _outline(course: CourseFolder, assignment: str) -> Outline:
+def read_outline(course: CourseFolder, assignment: str) -> Outline:
     course.require(assignment)
     if outline := Records(course, assignment).outline():
         return outline
@@ -104,7 +87,7 @@ def _marked(record: Record, outline: Outline, marks: Marks) -> StudentResult:
 def _marked_task(task: TaskResult, outline: Outline, marks: Marks) -> TaskResult:
     points = task.points
     if mark := marks.scores.get((task.notebook, task.name)):
-        points = points if mark.manual_score is None else mark.manual_score
+        points = points if mark.points is None else mark.points
         points = None if points is None else points + mark.extra_credit
     cells = outline.tasks[task.notebook][task.name]["commented_cells"]
     comments = filter(None, (marks.comments.get((task.notebook, cell)) for cell in cells))

@@ -1,1 +1,1 @@
-"""Grading: intake, isolated execution, judging, recording and feedback."""
+"""From submissions to saved grades. Start at `steps`."""

@@ -15,7 +15,7 @@ from course_lib.workflow.grading.grader import Graded, Grader, Submission
 from course_lib.workflow.grading.proof import prove_solution
 from course_lib.workflow.grading.sandbox.launcher import fork_server
 from course_lib.workflow.grading.sandbox.messages import Limits
-from course_lib.workflow.grading.workers import Workers
+from course_lib.workflow.grading.workers import Grade, Workers
 
 SECONDS_TO_CONNECT = 20
 
@@ -46,7 +46,7 @@ def cluster_workers(
         try:
             executor.submit(_get_ready, shared).result()  # A faulty assignment must change nothing.
             yield Workers(
-                submit=lambda submission: executor.submit(_grade, shared, _Parcel(submission)),
+                submit=lambda grade, each: executor.submit(_call, shared, grade, _Parcel(each)),
                 count=lambda: sum(client.nthreads().values()),
             )
         except KilledWorker as error:
@@ -91,9 +91,9 @@ def _get_ready(job: _Job) -> None:
             _graders[job] = _start_grader(job)
 
 
-def _grade(job: _Job, parcel: _Parcel) -> Graded:
+def _call(job: _Job, grade: Grade, parcel: _Parcel) -> Graded:
     _get_ready(job)
-    return _graders[job].grade(parcel.submission)
+    return grade(_graders[job], parcel.submission)
 
 
 def _start_grader(job: _Job) -> Grader:

@@ -1,4 +1,4 @@
-"""The unit of work: one student's files in, a grade out. It touches no course folder."""
+"""What a worker does to one submission. It touches no course folder, so it runs anywhere."""
 
 import hashlib
 from dataclasses import dataclass, field, replace
@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from course_lib.data.variants import PLACEHOLDER_ID
 from course_lib.workflow.assignment.model import Assignment, notebook_bytes
 from course_lib.workflow.course.snapshot import Files
-from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.record_files import Record
 from course_lib.workflow.gradebook.results import Outcome, Status
 from course_lib.workflow.grading.intake.choosing import Work, take_in
@@ -36,23 +35,18 @@ class Grader:
     limits: Limits
     server: ForkServer
 
-    def grade(self, submission: Submission) -> Graded:
-        """Only a fault of the machine is raised: no submission can stop the rest of the class."""
-        ungraded = Record(
-            student=submission.student,
-            status=Status.NOT_GRADED,
-            assignment_fingerprint=self.assignment.fingerprint,
-            submission_digest=submission.files.digest,
-        )
+    def take_in(self, submission: Submission) -> tuple[Status, Work]:
         try:
-            return self._grade(submission, ungraded)
+            return Status.GRADED, take_in(self.assignment, submission.files)
         except Unreadable as problem:
-            return Graded(replace(ungraded, status=problem.status, attention=problem.attention))
-        except CourseError:
-            raise
-        except Exception as error:
-            fault = f"The grader failed on this work, and will try again next time: {error!r:.300}"
-            return Graded(replace(ungraded, attention=(fault,)))
+            if submission.earlier is None:
+                raise
+            try:
+                earlier = take_in(self.assignment, submission.earlier)
+            except Unreadable:
+                raise problem from None
+            attention = [f"{problem} The earlier submission and its marks stand."]
+            return Status.EARLIER_WORK_KEPT, replace(earlier, repairs=[], attention=attention)
 
     def run(self, work: Work) -> Findings:
         one_way = hashlib.sha256(f"unseeded code/{self.assignment.seed}".encode()).digest()
@@ -64,13 +58,21 @@ class Grader:
                 notebooks.grade(worksheet, work.notebooks[worksheet.name])
         return notebooks.findings
 
-    def _grade(self, submission: Submission, record: Record) -> Graded:
-        status, work = self._readable_work(submission)
-        findings = self.run(work)
+    def without_score(
+        self, submission: Submission, status: Status, attention: tuple[str, ...]
+    ) -> Graded:
+        graded_from = self.assignment.fingerprint, submission.files.digest
+        return Graded(Record(submission.student, status, *graded_from, attention=attention))
+
+    def with_score(
+        self, submission: Submission, status: Status, work: Work, findings: Findings
+    ) -> Graded:
         attention = [*work.attention, *findings.attention, *_concerns(findings)]
-        record = replace(
-            record,
+        record = Record(
+            student=submission.student,
             status=status,
+            assignment_fingerprint=self.assignment.fingerprint,
+            submission_digest=submission.files.digest,
             tasks=tuple(findings.tasks),
             variant=next(iter(findings.variants), None),
             repairs=tuple(dict.fromkeys(work.repairs)),
@@ -84,19 +86,6 @@ class Grader:
             n: data for n, data in work.files.items() if data is not self.assignment.files.get(n)
         }
         return Graded(record, own | notebooks)
-
-    def _readable_work(self, submission: Submission) -> tuple[Status, Work]:
-        try:
-            return Status.GRADED, take_in(self.assignment, submission.files)
-        except Unreadable as problem:
-            if submission.earlier is None:
-                raise
-            try:
-                earlier = take_in(self.assignment, submission.earlier)
-            except Unreadable:
-                raise problem from None
-            attention = [f"{problem} The earlier submission and its marks stand."]
-            return Status.EARLIER_WORK_KEPT, replace(earlier, repairs=[], attention=attention)
 
 
 def _concerns(findings: Findings) -> list[str]:

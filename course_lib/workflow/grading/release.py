@@ -12,7 +12,7 @@ from course_lib.workflow.assignment.source import imported_modules, load_assignm
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import write_atomically
-from course_lib.workflow.gradebook.database import register_assignment
+from course_lib.workflow.gradebook.registering import register_assignment
 from course_lib.workflow.grading.grader import Grader
 from course_lib.workflow.grading.proof import prove_blank, prove_solution
 from course_lib.workflow.grading.sandbox.launcher import fork_server
@@ -45,8 +45,7 @@ def release(course: CourseFolder, name: str, limits: Limits, isolated: bool = Tr
         grader = Grader(assignment, limits, server)
         prove_solution(grader, strictly=True)
         prove_blank(grader)
-        with course.gradebook() as gradebook:
-            register_assignment(gradebook, assignment)
+        register_assignment(course, assignment)
         _write_handout(assignment, course.release(name))
     by_hand = sum(slot.points for slot in assignment.slots() if slot.by_hand)
     return Release(course.release(name), assignment.max_score - by_hand, by_hand)

@@ -17,22 +17,25 @@ from threadpoolctl import threadpool_limits
 
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.grading.grader import Graded, Grader, Submission
+from course_lib.workflow.grading.proof import prove_solution
+
+Grade = Callable[[Grader, Submission], Graded]
 
 _grader: Grader  # A worker's own, so that the assignment is not sent with every submission.
 
 
 @dataclass(frozen=True)
 class Workers:
-    submit: Callable[[Submission], "Future[Graded]"]
+    submit: Callable[[Grade, Submission], "Future[Graded]"]
     count: Callable[[], int]
 
-    def grade(self, submissions: Iterable[Submission]) -> Iterator[Graded]:
+    def map(self, grade: Grade, submissions: Iterable[Submission]) -> Iterator[Graded]:
         """In the order of finishing. Few are in memory at once, however large the class."""
         waiting = iter(submissions)
         running: set[Future[Graded]] = set()
         while True:
             room = max(0, 3 * max(self.count(), 1) - len(running))
-            running |= set(map(self.submit, islice(waiting, room)))
+            running |= {self.submit(grade, each) for each in islice(waiting, room)}
             if not running:
                 return
             done, running = wait(running, return_when=FIRST_COMPLETED)
@@ -45,12 +48,13 @@ def usable_cores() -> int:
 
 @contextmanager
 def local_workers(grader: Grader, jobs: int) -> Iterator[Workers]:
+    prove_solution(grader, strictly=False)
     # Forked, so that they have the libraries that judging the solution has just imported. A full
     # collection here, which a large class brings on, would copy every page that they share.
     gc.freeze()
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _settle_in, (grader,))
     try:
-        yield Workers(lambda submission: pool.submit(_grade, submission), lambda: jobs)
+        yield Workers(lambda grade, each: pool.submit(_call, grade, each), lambda: jobs)
     except BrokenProcessPool:
         raise CourseError(
             "A grading process was killed, perhaps for want of memory. The grades so far are "
@@ -76,5 +80,5 @@ def _die_with(parent: BaseProcess) -> None:
     os._exit(1)
 
 
-def _grade(submission: Submission) -> Graded:
-    return _grader.grade(submission)
+def _call(grade: Grade, submission: Submission) -> Graded:
+    return grade(_grader, submission)

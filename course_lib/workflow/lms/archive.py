@@ -1,12 +1,10 @@
 """The files in a folder or a zip, listed and checked before any is copied."""
 
 import io
-import lzma
 import os
 import re
 import unicodedata
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -16,11 +14,10 @@ from pathlib import Path
 from typing import IO
 
 from course_lib.workflow.errors import CourseError
+from course_lib.workflow.files import DAMAGE
 
 MAX_PATH_DEPTH = 30
 MAX_PATH_BYTES = 800
-# What zipfile raises for a damaged, encrypted or unsupported member.
-DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 _LITTER = {
     *("__macosx", ".ds_store", "thumbs.db", "desktop.ini"),
     *(".ipynb_checkpoints", ".virtual_documents", "__pycache__", ".git", ".venv"),
@@ -115,18 +112,6 @@ def without_wrapper(members: list[Member]) -> list[Member]:
     levels = zip(*(member.path[:-1] for member in members), strict=False)
     depth = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
     return [member.at(*member.path[depth:]) for member in members]
-
-
-def safe_name(name: str) -> str:
-    """A file name that every system takes, and that is no pattern to nbgrader's searches.
-
-    >>> safe_name('what? [v2].ipynb')
-    'what_ _v2_.ipynb'
-    """
-    name = re.sub(r'[\x00-\x1f<>:"/\\|?*\[\]{}]', "_", name).strip().rstrip(". ")
-    if len(encoded := name.encode()) > 200:
-        name = (encoded[:150] + b"~" + encoded[-40:]).decode(errors="ignore")
-    return name or "_"
 
 
 def _is_litter(name: str) -> bool:

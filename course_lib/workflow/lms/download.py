@@ -13,6 +13,7 @@ from course_lib.stats.display import count
 from course_lib.workflow.course.folder import TIMESTAMP_FILE, CourseFolder
 from course_lib.workflow.course.roster import Origin, Roster, Sender
 from course_lib.workflow.errors import CourseError
+from course_lib.workflow.files import DAMAGE, safe_name
 from course_lib.workflow.lms import archive
 from course_lib.workflow.lms.archive import Member
 from course_lib.workflow.lms.names import Sorting, sort_by_lms_names
@@ -48,7 +49,7 @@ def import_download(course: CourseFolder, assignment: str, path: Path) -> list[s
             sorting = _sort(members, course, assignment)
             staging.size = sum(claim.member.size for claim in sorting.claims)
             staged = [staging.add(sender, files) for sender, files in sorting.by_sender()]
-        except archive.DAMAGE as error:
+        except DAMAGE as error:
             raise archive.damaged(path.name, error) from None
         if not staged:
             raise CourseError(f"{path} holds no student's work for {assignment}.")
@@ -126,7 +127,7 @@ class _Staging:
 
 
 def _copy(member: Member, folder: Path) -> None:
-    *parents, name = map(archive.safe_name, member.path)
+    *parents, name = map(safe_name, member.path)
     for parent in parents:
         folder = folder / parent if (folder / parent).is_dir() else _vacant(folder / parent)
         folder.mkdir(exist_ok=True)

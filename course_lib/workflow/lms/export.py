@@ -13,12 +13,12 @@ from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.course.roster import Origin, Participant, Roster
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import write_atomically
-from course_lib.workflow.gradebook.current import rewrite_feedback
 from course_lib.workflow.gradebook.results import AssignmentResults, Status, StudentResult
 from course_lib.workflow.lms.grade_file import GradeFile, Row, Wanted, read_grade_file
 from course_lib.workflow.lms.matching import Matching, match
 from course_lib.workflow.lms.names import FEEDBACK_PAGE
-from course_lib.workflow.reports.class_report import write_report_of
+from course_lib.workflow.reports.class_report import write_report
+from course_lib.workflow.reports.feedback import rewrite_feedback
 from course_lib.workflow.spreadsheets import write_csv
 from course_lib.workflow.wording import number_text, some, task_label
 
@@ -83,7 +83,7 @@ def write_export(
     files["Points by question"] = questions = _beside(out, "questions.csv") if file else out
     write_atomically(feedback, _zipped(_feedback_pages(results, roster, exceptions)))
     write_csv(questions, _by_question(results, roster))
-    files["Class report"] = write_report_of(course, results)
+    files["Class report"] = write_report(course, results)
     return Export(summary, dict(exceptions), files, _advice(results))
 
 

@@ -9,10 +9,10 @@ from course_lib.stats.display import count
 from course_lib.workflow import stored
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.gradebook.current import results_in_full, rewrite_feedback
-from course_lib.workflow.lms.archive import safe_name
-from course_lib.workflow.marking.mark_book import MarkBook
-from course_lib.workflow.marking.merging import Merge, merge
+from course_lib.workflow.files import safe_name
+from course_lib.workflow.gradebook.current import results_in_full
+from course_lib.workflow.gradebook.marks import Marks, enter_marks, read_marks
+from course_lib.workflow.marking.merging import Marking, Merge, merge
 from course_lib.workflow.marking.questions import (
     Answer,
     Question,
@@ -20,7 +20,8 @@ from course_lib.workflow.marking.questions import (
     written_questions,
 )
 from course_lib.workflow.marking.sheets import SheetRow, read_sheet_rows, write_sheet
-from course_lib.workflow.reports.class_report import write_report_of
+from course_lib.workflow.reports.class_report import write_report
+from course_lib.workflow.reports.feedback import rewrite_feedback
 from course_lib.workflow.wording import some
 
 _MEMORY_VERSION = 1
@@ -56,18 +57,20 @@ def mark(
         answers = written_answers(assignment, results, questions, course.seed())
         if not answers:
             raise CourseError(f"Nothing is graded yet. Run `course grade {assignment}` first.")
-        with course.gradebook() as gradebook:
-            book = MarkBook(gradebook, assignment, answers)
-            addresses, unmarked = book.formgrader_addresses(), book.unmarked()
-            merged = _apply(course, assignment, rows, answers, book, overwrite)
-        unmarked -= {code for code, change in merged.changes.items() if "mark" in change}
+        marks = read_marks(course, assignment, {question.name for question in questions})
+        merged = _apply(course, assignment, rows, answers, marks, overwrite)
         if merged.changes:
-            write_report_of(course, rewrite_feedback(course, assignment))
+            write_report(course, rewrite_feedback(course, assignment))
 
-        left = [answer for answer in answers if answer.code in unmarked]
+        left = [
+            answer
+            for answer in answers
+            if marks[answer.student].scores[answer.task].needs_review
+            and "mark" not in merged.changes.get(answer.code, {})
+        ]
         on_a_sheet = set() if markers else {row.code for row in rows}
         to_deal = [a for a in left if a.question in chosen and a.code not in on_a_sheet]
-        written = [] if sheets and not markers else _deal(folder, to_deal, markers or 1, addresses)
+        written = [] if sheets and not markers else _deal(folder, to_deal, markers or 1, marks)
 
     notes = _notes(merged) if rows else []
     notes += [f"Wrote {path} ({count(n, 'answer')})." for path, n in written]
@@ -108,7 +111,7 @@ def _apply(
     assignment: str,
     rows: list[SheetRow],
     answers: list[Answer],
-    book: MarkBook,
+    marks: Mapping[str, Marks],
     overwrite: bool,
 ) -> Merge:
     @cache
@@ -118,27 +121,42 @@ def _apply(
 
     memory_file = course.records(assignment) / "mark_sheets.json"
     memory = stored.load(memory_file, _MEMORY_VERSION).get("sheets", {})
-    merged = merge(rows, answers, book.markings(), memory, sheet_name, overwrite)
+    entered = {answer.code: _entered(assignment, answer, marks) for answer in answers}
+    merged = merge(rows, answers, entered, memory, sheet_name, overwrite)
     if refusals := merged.refusals:
         more = [f"… and {len(refusals) - _REFUSALS_SHOWN} more."] * (
             len(refusals) > _REFUSALS_SHOWN
         )
         lines = ["No marks were recorded. Correct these rows:", *refusals[:_REFUSALS_SHOWN], *more]
         raise CourseError("\n  ".join(lines))
-    book.apply(merged.changes)
+    keys = {answer.code: (answer.student, *answer.task) for answer in answers}
+    enter_marks(course, assignment, {keys[code]: new for code, new in merged.changes.items()})
     for sheet, markings in merged.memory.items():
         memory[sheet] = memory.get(sheet, {}) | markings
     stored.save(memory_file, _MEMORY_VERSION, {"sheets": memory})
     return merged
 
 
+def _entered(assignment: str, answer: Answer, marks: Mapping[str, Marks]) -> Marking:
+    """What markers have entered, unless the answer has changed since."""
+    own = marks.get(answer.student, Marks())
+    score, comment = own.scores.get(answer.task), own.comments.get(answer.task)
+    if score is None or comment is None:
+        raise CourseError(f"The gradebook is out of date. Run `course grade {assignment}`.")
+    marking: Marking = {"comment": comment} if comment else {}
+    if score.points is None:
+        return marking
+    return {} if score.needs_review else marking | {"mark": score.points}
+
+
 def _deal(
-    folder: Path, answers: list[Answer], markers: int, addresses: Mapping[str, str]
+    folder: Path, answers: list[Answer], markers: int, marks: Mapping[str, Marks]
 ) -> list[tuple[Path, int]]:
     """Write each question's answers to `markers` sheets, and return each path and its length."""
     written = []
     for question in sorted({answer.question for answer in answers}, key=lambda q: q.label):
         own = [answer for answer in answers if answer.question == question]
+        addresses = {a.code: marks[a.student].addresses[question.notebook] for a in own}
         parts = min(markers, len(own))
         for part in range(parts):
             stem = safe_name(question.label) + (f"-{part + 1}-of-{parts}" if parts > 1 else "")

@@ -39,6 +39,10 @@ class Answer:
     text: str
     code: str
 
+    @property
+    def task(self) -> tuple[str, str]:
+        return self.question.notebook, self.question.name
+
 
 def slot_of(code: str) -> str:
     """The part that stands for the student and question. The rest changes with the answer."""

@@ -15,8 +15,7 @@ from course_lib.data.tables.cells import as_text
 from course_lib.data.tables.numbers import parse_number
 from course_lib.data.tables.source import Cell, Rows, TableError, quote, read_bytes
 from course_lib.data.tables.workbook import read_sheet
-from course_lib.workflow.files import write_atomically
-from course_lib.workflow.lms.archive import DAMAGE
+from course_lib.workflow.files import DAMAGE, write_atomically
 from course_lib.workflow.marking.questions import CODE, Answer, Question
 from course_lib.workflow.spreadsheets import ZIP_SIGNATURE, reading, split_csv
 from course_lib.workflow.wording import number_text

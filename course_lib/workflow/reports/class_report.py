@@ -9,7 +9,6 @@ from course_lib.workflow import html
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.course.roster import Roster
 from course_lib.workflow.files import write_atomically
-from course_lib.workflow.gradebook.current import read_results
 from course_lib.workflow.gradebook.record_files import Outline, Records
 from course_lib.workflow.gradebook.results import (
     AssignmentResults,
@@ -67,12 +66,7 @@ class CommonMistake:
     students: list[str]
 
 
-def write_report(course: CourseFolder, assignment: str) -> Path:
-    """Write the page from the gradebook's current marks, and return its path."""
-    return write_report_of(course, read_results(course, assignment))
-
-
-def write_report_of(course: CourseFolder, results: AssignmentResults) -> Path:
+def write_report(course: CourseFolder, results: AssignmentResults) -> Path:
     roster = Roster(course)
     senders = roster.registers[results.assignment].senders
     scored = [student for student in results.students if student.score is not None]

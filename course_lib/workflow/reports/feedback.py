@@ -1,20 +1,25 @@
 """A student's feedback: one page, put where `nbgrader release_feedback` looks for it."""
 
 import secrets
+from functools import partial
 from pathlib import Path
 
 from course_lib.workflow.course.folder import SECRET_FILE, TIMESTAMP_FILE, CourseFolder
 from course_lib.workflow.files import write_atomically
+from course_lib.workflow.gradebook.current import read_outline, read_results
 from course_lib.workflow.gradebook.record_files import Outline
-from course_lib.workflow.gradebook.results import Status, StudentResult
+from course_lib.workflow.gradebook.results import AssignmentResults, Status, StudentResult
 from course_lib.workflow.html import render
 
 
-def feedback_page(course: CourseFolder, assignment: str, outline: Outline, student: str) -> Path:
-    return course.feedback(student, assignment) / f"{next(iter(outline.tasks))}.html"
+def rewrite_feedback(course: CourseFolder, assignment: str) -> AssignmentResults:
+    """Bring every feedback page up to date with the gradebook, and return what they show."""
+    with course.lock():
+        write = partial(_write_page, course, assignment, read_outline(course, assignment))
+        return read_results(course, assignment, write)
 
 
-def write_feedback(
+def _write_page(
     course: CourseFolder, assignment: str, outline: Outline, result: StudentResult
 ) -> None:
     # Of the notes for the instructor, which can name classmates, only the first is ever shown.

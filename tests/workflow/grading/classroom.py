@@ -14,9 +14,12 @@ import psutil
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course_lib.workflow.course.folder import CourseFolder
-from course_lib.workflow.grading.sandbox.messages import MEGABYTE, Limits
-from course_lib.workflow.grading.steps import Settings, grade_class
+from course_lib.workflow.files import MEGABYTE
+from course_lib.workflow.grading.sandbox.messages import Limits
+from course_lib.workflow.grading.settings import Settings
+from course_lib.workflow.grading.steps import grade_class
 from course_lib.workflow.notebook.handout import grade_id, make_handout
+from course_lib.workflow.reports.feedback import rewrite_feedback
 
 FULL = 15
 QUICK = Settings(Limits(seconds=0.5, memory=256 * MEGABYTE, disk=8 * MEGABYTE, threads=8), jobs=2)
@@ -178,8 +181,8 @@ def grade(course, work=(), settings=PATIENT, assignment="ps1"):
     """Hand in each student's work, grade the class, and return the results by student."""
     for student, files in dict(work).items():
         hand_in(course, student, files, assignment)
-    run = grade_class(course, assignment, settings)
-    return {result.student: result for result in run.results.students}
+    grade_class(course, assignment, settings)
+    return {result.student: result for result in rewrite_feedback(course, assignment).students}
 
 
 def edit_source(course, name, old, new):

@@ -4,6 +4,7 @@ import psutil
 import pytest
 
 from course_lib.workflow.errors import CourseError
+from course_lib.workflow.gradebook.current import read_results
 from course_lib.workflow.grading.steps import grade_class
 from tests.workflow.grading.classroom import (
     FULL,
@@ -45,7 +46,8 @@ def test_a_worker_lost_midway_changes_no_grade_and_isolation_holds(cluster, tmp_
                 worker.kill()
 
     settings = replace(PATIENT, scheduler=cluster.scheduler_address)
-    results = grade_class(course, "ps1", settings, kill_a_busy_worker).results
+    grade_class(course, "ps1", settings, kill_a_busy_worker)
+    results = read_results(course, "ps1")
     assert lost
     assert {each.student: each.score for each in results.students} == deserved | {
         "reader": FULL - 4

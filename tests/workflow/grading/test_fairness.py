@@ -5,6 +5,7 @@ import json
 import nbformat
 import pytest
 
+from course_lib.workflow.gradebook.connection import open_gradebook
 from course_lib.workflow.gradebook.current import results_in_full
 from course_lib.workflow.gradebook.results import Outcome, Status
 from tests.workflow.grading.classroom import (
@@ -292,7 +293,7 @@ def test_work_that_cannot_be_graded_has_a_status_and_no_score(results, kind):
 
 
 def test_ungraded_work_is_not_in_the_gradebook(course, results):
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         scores = {each.student_id: each.score for each in gradebook.assignment_submissions("ps1")}
     assert scores == {kind: score for kind, (_, score, _) in GRADED.items()}
 

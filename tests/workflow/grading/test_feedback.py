@@ -1,6 +1,7 @@
 import pytest
 
-from course_lib.workflow.gradebook.current import rewrite_feedback
+from course_lib.workflow.gradebook.connection import open_gradebook
+from course_lib.workflow.reports.feedback import rewrite_feedback
 from tests.browser import chromium
 from tests.workflow.grading.classroom import Paper, grade, make_course
 
@@ -30,7 +31,7 @@ def course(tmp_path_factory):
         "hostile": {"<img src=x>.ipynb": hostile},
     }
     grade(course, work)
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         gradebook.find_grade("why", "ps1", "ps1", "hidden").manual_score = 1.5
         gradebook.find_grade("check_sign", "ps1", "ps1", "hidden").extra_credit = 1
         gradebook.find_comment("total", "ps1", "ps1", "hidden").manual_comment = "Not *always* 3."

@@ -5,6 +5,7 @@ import nbformat
 import pytest
 
 from course_lib.workflow.errors import CourseError
+from course_lib.workflow.gradebook.connection import open_gradebook
 from course_lib.workflow.grading.release import release
 from course_lib.workflow.grading.sandbox.messages import Limits
 from tests.workflow.grading.classroom import FULL, Paper, edit_source, make_course
@@ -22,7 +23,7 @@ def test_the_handout_is_the_one_that_nbgrader_makes(tmp_path):
     done = release(course, "ps1", Limits())
     assert (done.automatic_points, done.points_by_hand) == (FULL, 3)
     assert sorted(path.name for path in done.folder.rglob("*.*")) == ["ps1.ipynb", "readings.csv"]
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         assert gradebook.find_assignment("ps1").max_score == FULL + 3
 
     ours = nbformat.read(done.folder / "ps1.ipynb", 4)

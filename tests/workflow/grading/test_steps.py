@@ -10,11 +10,14 @@ import pytest
 
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
+from course_lib.workflow.gradebook.connection import open_gradebook
 from course_lib.workflow.gradebook.current import read_results
 from course_lib.workflow.gradebook.record_files import Records
 from course_lib.workflow.gradebook.results import Status
 from course_lib.workflow.grading.grader import Grader
-from course_lib.workflow.grading.steps import grade_class, limits_for
+from course_lib.workflow.grading.settings import limits_for
+from course_lib.workflow.grading.steps import grade_class
+from course_lib.workflow.reports.feedback import rewrite_feedback
 from tests import commands
 from tests.workflow.grading.classroom import (
     FULL,
@@ -41,7 +44,7 @@ from tests.workflow.grading.classroom import (
 def marked_once(tmp_path_factory):
     course = make_course(tmp_path_factory.mktemp("marked"))
     grade(course, {"a": {"ps1.ipynb": Paper(), "timestamp.txt": b"2030-01-01"}, "b": Paper()})
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         mark = gradebook.find_grade("why", "ps1", "ps1", "a")
         mark.manual_score, mark.needs_manual_grade = 2, False
         gradebook.find_comment("why", "ps1", "ps1", "a").manual_comment = "Say why."
@@ -58,11 +61,11 @@ def course(marked_once, tmp_path):
 def test_a_second_run_grades_only_what_changed_and_shows_new_marks(course):
     hand_in(course, "b", Paper(total="total = len"))
     assert read_results(course, "ps1").students[1].status is Status.NOT_GRADED
-    run = grade_class(course, "ps1", PATIENT)
-    assert run.graded_now == ("b",)
-    assert [each.score for each in run.results.students] == [FULL + 2, FULL - 1]
-    assert "Say why." in run.results.students[0].feedback.read_text()
-    assert grade_class(course, "ps1", PATIENT).graded_now == ()
+    graded = grade_class(course, "ps1", PATIENT)
+    assert graded == ["b"]
+    assert [each.score for each in read_results(course, "ps1").students] == [FULL + 2, FULL - 1]
+    assert "Say why." in rewrite_feedback(course, "ps1").students[0].feedback.read_text()
+    assert grade_class(course, "ps1", PATIENT) == []
 
 
 def test_a_changed_or_added_test_regrades_and_marks_survive(course):
@@ -73,7 +76,7 @@ def test_a_changed_or_added_test_regrades_and_marks_survive(course):
     assert scores(results) == {"a": FULL + 16 + 2, "b": FULL + 16}
     assert results["a"].tasks[4].comment == "Say why."
     assert not results["a"].attention
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         submission = gradebook.find_submission("ps1", "a")
         assert (submission.score, submission.needs_manual_grade) == (FULL + 16 + 2, False)
 
@@ -88,7 +91,7 @@ def test_a_cell_can_be_removed_unless_it_has_marks(course):
         grade(course)
     without("check_sign")
     assert scores(grade(course)) == {"a": FULL - 8 + 2, "b": FULL - 8}
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         assert gradebook.find_submission("ps1", "b").score == FULL - 8
 
 
@@ -98,7 +101,7 @@ def test_an_unreadable_resubmission_keeps_the_earlier_work_marks_and_date(course
     assert result.attention == (
         "ps1.ipynb is cut short or damaged. The earlier submission and its marks stand.",
     )
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         assert gradebook.find_submission("ps1", "a").timestamp.year == 2030
 
 
@@ -124,8 +127,8 @@ def test_a_lost_gradebook_is_made_again(course):
 def test_another_limit_regrades_only_those_who_met_the_old_one(course):
     slow = Paper(typical="import time; time.sleep(2.1); typical = 3")
     assert grade(course, {"b": slow}, QUICK)["b"].score == FULL - 4
-    run = grade_class(course, "ps1", PATIENT)
-    assert (run.graded_now, run.results.students[1].score) == (("b",), FULL)
+    graded = grade_class(course, "ps1", PATIENT)
+    assert (graded, read_results(course, "ps1").students[1].score) == (["b"], FULL)
 
 
 def test_installing_a_library_regrades_those_who_lacked_it(course, tmp_path, monkeypatch):
@@ -134,8 +137,8 @@ def test_installing_a_library_regrades_those_who_lacked_it(course, tmp_path, mon
     (library / "adding.py").write_text("total = sum")
     monkeypatch.syspath_prepend(library)
     monkeypatch.setenv("PYTHONPATH", str(library))
-    run = grade_class(course, "ps1", PATIENT)
-    assert (run.graded_now, run.results.students[1].score) == (("b",), FULL)
+    graded = grade_class(course, "ps1", PATIENT)
+    assert (graded, read_results(course, "ps1").students[1].score) == (["b"], FULL)
 
 
 def test_added_cells_have_a_limited_time_in_all(course):
@@ -148,9 +151,9 @@ def test_added_cells_have_a_limited_time_in_all(course):
 
 
 def test_a_fault_of_the_grader_costs_nobody_a_grade(course, monkeypatch):
-    grade_properly = Grader._grade
+    take_in = Grader.take_in
     monkeypatch.setattr(
-        Grader, "_grade", lambda *args: 1 / 0 if args[1].student == "a" else grade_properly(*args)
+        Grader, "take_in", lambda *args: 1 / 0 if args[1].student == "a" else take_in(*args)
     )
     assert scores(grade(course, settings=replace(PATIENT, force=True))) == {"a": None, "b": FULL}
     monkeypatch.undo()
@@ -176,9 +179,9 @@ def test_a_killed_run_resumes_and_a_second_run_at_once_is_refused(tmp_path):
     assert not list((tmp_path / "tmp").iterdir())
 
     assert read_results(course, "ps1").students[4].score is None
-    run = grade_class(course, "ps1", PATIENT)
-    assert run.graded_now == ("s04", "s05", "s06", "s07", "s08")
-    assert {each.student: each.score for each in run.results.students} == deserved
+    graded = grade_class(course, "ps1", PATIENT)
+    assert graded == ["s04", "s05", "s06", "s07", "s08"]
+    assert {each.student: each.score for each in read_results(course, "ps1").students} == deserved
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_lib.workflow.course.folder import CourseFolder
+from course_lib.workflow.gradebook.connection import open_gradebook
 from tests.workflow.grading.classroom import (
     SOURCE,
     Paper,
@@ -83,7 +84,7 @@ def courses(tmp_path_factory):
     nbformat.write(SECOND, stock.source("ps1") / "ps2.ipynb")
     (stock.source("ps1") / "settings.py").write_text("ON = True")
     nbformat.write(notebook_of(new_markdown_cell("Your name:")), stock.root / "header.ipynb")
-    with stock.gradebook() as gradebook:
+    with open_gradebook(stock) as gradebook:
         gradebook.add_assignment("ps1", duedate=datetime(2030, 6, 1))
     succeeded(nbgrader_api(stock).generate_assignment("ps1"))
     for student, work in CLASS.items():
@@ -105,7 +106,7 @@ def courses(tmp_path_factory):
 
 
 def grades_of(course, student):
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         notebooks = gradebook.find_submission("ps1", student).notebooks
         return {
             (notebook.name, each.name): (each.auto_score, each.max_score, each.needs_manual_grade)
@@ -136,7 +137,7 @@ def test_nbgrader_export_gives_our_scores(courses, tmp_path):
     from nbgrader.plugins import CsvExportPlugin
 
     _, ours, results = courses
-    with ours.gradebook() as gradebook:
+    with open_gradebook(ours) as gradebook:
         CsvExportPlugin(to=str(tmp_path / "grades.csv")).export(gradebook)
     rows = csv.DictReader((tmp_path / "grades.csv").read_text().splitlines())
     assert {row["student_id"]: float(row["score"]) for row in rows} == scores(results)

@@ -31,7 +31,7 @@ def graded(*tasks_by_student):
 
 
 def page(course, students):
-    path = report.write_report_of(course, AssignmentResults("ps1", 10, tuple(students)))
+    path = report.write_report(course, AssignmentResults("ps1", 10, tuple(students)))
     return path.read_text(encoding="utf-8")
 
 

@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 from course_lib.workflow.assignment.model import Assignment, Worksheet
 from course_lib.workflow.course.folder import SECRET_FILE, TIMESTAMP_FILE
 from course_lib.workflow.course.snapshot import MOST_BYTES, MOST_FILES, Files
+from course_lib.workflow.files import MEGABYTE
 from course_lib.workflow.gradebook.results import Status
 from course_lib.workflow.grading.intake.matching import Matching
 from course_lib.workflow.grading.intake.reading import StudentCell, Unreadable, read_cells
 from course_lib.workflow.grading.intake.rebuilding import RebuiltCell, rebuild
-from course_lib.workflow.grading.sandbox.messages import MEGABYTE
 from course_lib.workflow.wording import some
 
 MOST_NOTEBOOKS = 50

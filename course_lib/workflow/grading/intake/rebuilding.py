@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from course_lib.workflow.assignment.author import Author
 from course_lib.workflow.assignment.model import Slot
 from course_lib.workflow.grading.intake.matching import Matching, expected_names
 from course_lib.workflow.grading.intake.reading import StudentCell, comparable
-from course_lib.workflow.grading.sandbox.messages import Author
 
 
 @dataclass(frozen=True)

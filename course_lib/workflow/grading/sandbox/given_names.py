@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from course_lib.workflow.assignment import bindings
-from course_lib.workflow.grading.sandbox.messages import Author
+from course_lib.workflow.assignment.author import Author
 
 _LOOKUP = "__given__"
 _NEVER_REWRITTEN = frozenset({"super", "_", "get_ipython"})

@@ -1,10 +1,11 @@
 """What the grader tells a student's process. Requests are pickled; replies are lines of JSON."""
 
 from dataclasses import dataclass
-from enum import Enum
 from pathlib import Path
 
-MEGABYTE = 2**20
+from course_lib.workflow.assignment.author import Author
+from course_lib.workflow.files import MEGABYTE
+
 LONGEST_REPLY = 16 * MEGABYTE
 
 
@@ -29,12 +30,6 @@ class Start:
     @property
     def working_folder(self) -> Path:
         return self.scratch / "work"
-
-
-class Author(Enum):
-    INSTRUCTOR = "a locked cell or a test"
-    EITHER = "a cell that was handed out and may be edited"
-    STUDENT = "an answer, or a cell that the student added"
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from course_lib.workflow.errors import CourseError
+from course_lib.workflow.files import MEGABYTE
 from course_lib.workflow.grading.sandbox.launcher import ForkServer
-from course_lib.workflow.grading.sandbox.messages import LONGEST_REPLY, MEGABYTE, Request, Start
+from course_lib.workflow.grading.sandbox.messages import LONGEST_REPLY, Request, Start
 from course_lib.workflow.grading.sandbox.watchdog import Stop, Watchdog
 
 _SECONDS_BETWEEN_CHECKS = 0.025

@@ -15,7 +15,7 @@ from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from traitlets.config import Config
 
 from course_lib.workflow.assignment.bindings import FUNCTIONS, bound
-from course_lib.workflow.grading.sandbox.messages import MEGABYTE
+from course_lib.workflow.files import MEGABYTE
 
 MOST_TEXT = 20_000
 MOST_DISPLAYED = 2 * MEGABYTE

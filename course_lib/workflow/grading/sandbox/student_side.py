@@ -20,16 +20,10 @@ from typing import Any
 import numpy as np
 import psutil
 
+from course_lib.workflow.assignment.author import Author
 from course_lib.workflow.grading.sandbox.confinement import Readable, confine
 from course_lib.workflow.grading.sandbox.given_names import GivenNames
-from course_lib.workflow.grading.sandbox.messages import (
-    Author,
-    Limits,
-    Request,
-    RunCell,
-    RunTrial,
-    Start,
-)
+from course_lib.workflow.grading.sandbox.messages import Limits, Request, RunCell, RunTrial, Start
 from course_lib.workflow.grading.sandbox.shell import Shell, message_of
 
 _dumps, _load = json.dumps, pickle.load  # A student who replaces these still gets a grade.

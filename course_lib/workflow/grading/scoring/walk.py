@@ -3,11 +3,13 @@
 import time
 from dataclasses import dataclass, field, replace
 
+from course_lib.workflow.assignment.author import Author
 from course_lib.workflow.assignment.check_cells import is_task_cell
 from course_lib.workflow.assignment.model import Assignment, Slot, Worksheet
+from course_lib.workflow.files import MEGABYTE
 from course_lib.workflow.gradebook.results import Outcome, TaskResult
 from course_lib.workflow.grading.intake.rebuilding import RebuiltCell
-from course_lib.workflow.grading.sandbox.messages import MEGABYTE, Author, RunCell
+from course_lib.workflow.grading.sandbox.messages import RunCell
 from course_lib.workflow.grading.sandbox.session import Execution
 from course_lib.workflow.grading.scoring.course_checks import read_variant, score_check
 from course_lib.workflow.grading.scoring.plain_tests import Score, answer_failure, score_test

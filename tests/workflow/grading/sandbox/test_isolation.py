@@ -16,10 +16,12 @@ import pytest
 
 import course_lib
 from course_lib.workflow import materials
+from course_lib.workflow.assignment.author import Author
 from course_lib.workflow.errors import CourseError
+from course_lib.workflow.files import MEGABYTE
 from course_lib.workflow.grading.sandbox import launcher
 from course_lib.workflow.grading.sandbox.confinement import Readable
-from course_lib.workflow.grading.sandbox.messages import MEGABYTE, Author, Limits, RunCell
+from course_lib.workflow.grading.sandbox.messages import Limits, RunCell
 from course_lib.workflow.grading.sandbox.session import Execution
 from course_lib.workflow.grading.sandbox.watchdog import Stop
 from course_lib.workflow.grading.scoring.replies import CellRun

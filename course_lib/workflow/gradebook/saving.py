@@ -1,7 +1,9 @@
-"""The one writer: a graded submission goes to autograded/, the gradebook and its record."""
+"""Saving a graded submission: to autograded/, then the gradebook, then its record."""
 
 import logging
 import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -10,15 +12,31 @@ from typing import TYPE_CHECKING, Any
 from course_lib.workflow.assignment.model import Assignment
 from course_lib.workflow.course.folder import TIMESTAMP_FILE, CourseFolder
 from course_lib.workflow.files import write_atomically
-from course_lib.workflow.gradebook.record_files import Record, Records
+from course_lib.workflow.gradebook.connection import open_gradebook
+from course_lib.workflow.gradebook.record_files import Outline, Record, Records
+from course_lib.workflow.gradebook.registering import register_assignment
 from course_lib.workflow.gradebook.results import Outcome, Status
-from course_lib.workflow.grading.grader import Graded
 
 if TYPE_CHECKING:
     from nbgrader.api import Gradebook
 
 
-class Recorder:
+def adopt_assignment(course: CourseFolder, assignment: Assignment) -> None:
+    """Make this the version that grades are saved under and read against."""
+    register_assignment(course, assignment)
+    Records(course, assignment.name).save_outline(Outline.of(assignment))
+
+
+@contextmanager
+def saving_grades(
+    course: CourseFolder, assignment: Assignment
+) -> Iterator[Callable[[Record, dict[str, bytes]], None]]:
+    """Yield what saves a student's record and their files for autograded/."""
+    with open_gradebook(course) as gradebook:
+        yield _Saver(course, assignment, gradebook).save
+
+
+class _Saver:
     """Each step can be repeated, so a run that is killed between two of them loses nothing."""
 
     def __init__(self, course: CourseFolder, assignment: Assignment, book: "Gradebook") -> None:
@@ -36,13 +54,12 @@ class Recorder:
             for notebook in stored.notebooks
         }
 
-    def record(self, graded: Graded) -> None:
-        record = graded.record
+    def save(self, record: Record, files: dict[str, bytes]) -> None:
         if record.status in (Status.GRADED, Status.EARLIER_WORK_KEPT):
             folder = self._course.autograded(record.student, self._assignment.name)
-            _replace_contents(folder, self._assignment.files | graded.files)
+            _replace_contents(folder, self._assignment.files | files)
             try:
-                timestamp = _timestamp(graded.files.get(TIMESTAMP_FILE, b""))
+                timestamp = _timestamp(files.get(TIMESTAMP_FILE, b""))
             except (ValueError, OverflowError):
                 unknown = f"{TIMESTAMP_FILE} holds no date, so lateness is unknown."
                 timestamp, record = None, replace(record, attention=(*record.attention, unknown))
