@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from course_lib.stats.display import count
+
 app = typer.Typer()
 
 _PANEL = "For learners"
@@ -24,7 +26,7 @@ def start(
 
     home = workspace.locate(folder)
     added = workspace.top_up(home)
-    print(f"Your workspace is {home} ({len(added)} files added).", flush=True)
+    print(f"Your workspace is {home} ({count(len(added), 'file')} added).", flush=True)
     steps = progress.steps(home)
 
     def announce(address: str) -> None:
@@ -68,8 +70,8 @@ def progress(folder: Workspace = None) -> None:
     width = max(len(step.path.stem) for step in course)
     for step in course:
         mark = " " if step.left else "x"
-        count = f"{step.done} of {step.total}"
-        print(f"[{mark}] {step.path.stem:<{width}}  {count:>8}  {step.note}".rstrip())
+        done = f"{step.done} of {step.total}"
+        print(f"[{mark}] {step.path.stem:<{width}}  {done:>8}  {step.note}".rstrip())
     if upcoming := next_step(course):
         print(f"\nNext: {upcoming.left[0]} in {upcoming.path.as_posix()}")
     else:

@@ -17,6 +17,7 @@ from course_lib.data.tables.header import (
 )
 from course_lib.data.tables.options import Options
 from course_lib.data.tables.source import Cell, Rows, TableError, check_size
+from course_lib.stats.display import count
 
 _MAX_FOOTNOTES = 50
 
@@ -139,7 +140,7 @@ def _evened(data: Rows[Cell], header: Row, options: Options) -> list[Row]:
         else:
             continue
         raise TableError(
-            f"Line {line} ({preview(row)}) has {len(row)} cells, but the header "
+            f"Line {line} ({preview(row)}) has {count(len(row), 'cell')}, but the header "
             f"({preview(header)}) has {named}. {advice} the line, or leave it out with "
             f"skip_lines=[{line}]. If that is not the header, pass header_line=... or separator=..."
         )
