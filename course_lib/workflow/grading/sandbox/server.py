@@ -18,7 +18,7 @@ from typing import NoReturn
 
 from course_lib.workflow.grading.sandbox.confinement import Readable
 from course_lib.workflow.grading.sandbox.scratch import remove_folder
-from course_lib.workflow.grading.sandbox.shell import Shell
+from course_lib.workflow.grading.sandbox.shell import StudentShell
 from course_lib.workflow.grading.sandbox.student_side import serve_student
 from course_lib.workflow.grading.sandbox.system_calls import compiled_filter
 
@@ -62,8 +62,8 @@ def serve() -> None:
     os._exit(0)
 
 
-def _warm_shell(modules: list[str]) -> Shell:
-    shell = Shell.create()
+def _warm_shell(modules: list[str]) -> StudentShell:
+    shell = StudentShell.create()
     wanted = [name for name in modules if name.partition(".")[0] in _SAFE_TO_PRELOAD]
     wanted = [name for name in wanted if not name.startswith("course_lib.teaching.lessons")]
     for name in wanted:  # It grows as the loop runs.
@@ -75,14 +75,17 @@ def _warm_shell(modules: list[str]) -> Shell:
     return shell
 
 
-def _fork(listener: socket.socket, shell: Shell, readable: Readable | None) -> int:
+def _fork(listener: socket.socket, shell: StudentShell, readable: Readable | None) -> int:
     connection, _ = listener.accept()
     with connection:
         return os.fork() or _become_student(listener, connection, shell, readable)
 
 
 def _become_student(
-    listener: socket.socket, connection: socket.socket, shell: Shell, readable: Readable | None
+    listener: socket.socket,
+    connection: socket.socket,
+    shell: StudentShell,
+    readable: Readable | None,
 ) -> NoReturn:
     try:
         listener.close()

@@ -24,12 +24,15 @@ from course_lib.workflow.assignment.author import Author
 from course_lib.workflow.grading.sandbox.confinement import Readable, confine
 from course_lib.workflow.grading.sandbox.given_names import GivenNames
 from course_lib.workflow.grading.sandbox.messages import Limits, Request, RunCell, RunTrial, Start
-from course_lib.workflow.grading.sandbox.shell import Shell, message_of
+from course_lib.workflow.grading.sandbox.shell import StudentShell
+from course_lib.workflow.shell import message_of
 
 _dumps, _load = json.dumps, pickle.load  # A student who replaces these still gets a grade.
 
 
-def serve_student(connection: socket.socket, shell: Shell, readable: Readable | None) -> None:
+def serve_student(
+    connection: socket.socket, shell: StudentShell, readable: Readable | None
+) -> None:
     """`readable` is None only where the instructor has turned isolation off."""
     requests = connection.makefile("rb")
     _, start = _load(requests)
@@ -81,7 +84,7 @@ def _limit_resources(limits: Limits) -> None:
 
 
 class _Notebook:
-    def __init__(self, shell: Shell, start: Start) -> None:
+    def __init__(self, shell: StudentShell, start: Start) -> None:
         self._shell = shell
         builtins.input = getpass.getpass = shell.answer_input  # type: ignore[assignment]
         with shell.builtin_trap:  # Which adds `display` to the builtins.
