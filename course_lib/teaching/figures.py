@@ -6,8 +6,8 @@ import io
 from typing import Any
 
 import matplotlib.pyplot as plt
-from cycler import cycler
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from course_lib.teaching import colors
 from course_lib.teaching.notices import publish
