@@ -10,6 +10,7 @@ from course_lib.workflow.gradebook.current import read_outline, read_results
 from course_lib.workflow.gradebook.record_files import Outline
 from course_lib.workflow.gradebook.results import AssignmentResults, Status, StudentResult
 from course_lib.workflow.html import render
+from course_lib.workflow.reports.pictures import Pictures
 
 
 def rewrite_feedback(course: CourseFolder, assignment: str) -> AssignmentResults:
@@ -29,6 +30,7 @@ def _write_page(
         assignment=assignment,
         result=result,
         questions=outline.tasks,
+        pictures=Pictures(course.autograded(result.student, assignment)),
         trouble=result.attention[0] if told_why else "",
     )
     folder = course.feedback(result.student, assignment)

@@ -13,15 +13,14 @@ from typing import Any
 from bs4 import BeautifulSoup
 
 from course_lib.workflow import materials
+from course_lib.workflow.html.markdown import trusted_markdown
 from course_lib.workflow.learner.workspace import read_source
 from course_lib.workflow.notebook.handout import without_outputs
-from course_lib.workflow.site import assets, contents, folder
+from course_lib.workflow.site import assets, contents, folder, render
 from course_lib.workflow.site.article import Article, make_article
 from course_lib.workflow.site.contents import Guide, Lesson, Page
 from course_lib.workflow.site.lesson_page import lesson_article
-from course_lib.workflow.site.prose import prose
 from course_lib.workflow.site.reference import reference_markdown
-from course_lib.workflow.site.templating import render
 
 FRONT = Page("index.html", "Will It Predict?")
 SEARCH = Page("search.html", "Search")
@@ -41,7 +40,7 @@ def build_site(out: Path, on_lesson: Callable[[str], None]) -> Path:
         articles[article.page] = article
         files |= article.pictures
         on_lesson(article.page.title)
-    articles |= {guide: make_article(guide, prose(guide.markdown)) for guide in guides}
+    articles |= {guide: make_article(guide, trusted_markdown(guide.markdown)) for guide in guides}
 
     files |= _pages(lessons, guides, articles)
     searched = [*lessons, *(guide for guide in guides if not guide.is_teaching_note)]

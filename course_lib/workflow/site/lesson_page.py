@@ -6,10 +6,10 @@ from typing import Any
 from course_lib.teaching import lessons
 from course_lib.teaching.listings import solution_code
 from course_lib.workflow.errors import CourseError
+from course_lib.workflow.site import render
 from course_lib.workflow.site.article import Article, make_article
 from course_lib.workflow.site.contents import Lesson
 from course_lib.workflow.site.running import run_lesson
-from course_lib.workflow.site.templating import render
 
 
 def lesson_article(lesson: Lesson, scratch: Path) -> Article:

@@ -1,12 +1,12 @@
 import pytest
 
+from course_lib.workflow.html.markdown import trusted_markdown
 from course_lib.workflow.site.article import make_article
 from course_lib.workflow.site.contents import Page
-from course_lib.workflow.site.prose import prose
 
 
 def article(markdown):
-    return make_article(Page("docs/guide.html", "Guide"), prose(markdown))
+    return make_article(Page("docs/guide.html", "Guide"), trusted_markdown(markdown))
 
 
 @pytest.mark.parametrize(
@@ -35,8 +35,8 @@ def test_repeated_headings_keep_their_own_anchor_and_text():
 
 
 def test_money_is_not_maths():
-    assert "<math" not in prose("From $5 to $6.")
-    assert "<msup>" in prose("From $5^2$.")
+    assert "<math" not in trusted_markdown("From $5 to $6.")
+    assert "<msup>" in trusted_markdown("From $5^2$.")
 
 
 def test_only_a_wordy_tables_cells_carry_their_headings():
