@@ -28,7 +28,7 @@ from course_lib.workflow.assignment.sample_class import add_sample_class
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.course.init import init_course
 from course_lib.workflow.gradebook.connection import open_gradebook
-from course_lib.workflow.notebook.handout import is_answer
+from course_lib.workflow.notebook.cells import is_answer
 
 ENVIRONMENT = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
 NBGRADER = Path(find_spec("nbgrader").origin).parent

@@ -3,7 +3,7 @@
 import nbformat
 
 from course_lib.data.variants import PLACEHOLDER_ID
-from course_lib.workflow.notebook.handout import grade_id, is_answer
+from course_lib.workflow.notebook.cells import grade_id, is_answer
 
 
 def filled_in(handout, source, student="synthetic-1"):

@@ -17,6 +17,7 @@ from course_lib.teaching.plain import (
     same,
     to_plain,
 )
+from course_lib.teaching.problems import Problem
 
 # A value that is typed in may be rounded to three significant figures.
 ROUNDING = 5e-3
@@ -34,10 +35,11 @@ class Outcome(StrEnum):
 class Verdict:
     outcome: Outcome
     credit: float  # the share of the points, from 0 to 1
-    message: str  # gives away no expected value, so it is safe in graded feedback
+    message: str  # gives away no expected value; safe in graded feedback unless there is a problem
     mistake: str | None = None
     section: str = ""
     detail: str = ""  # shows what was expected: for lessons only
+    problem: Problem | None = None  # why there was no result; it may quote the hidden inputs
 
 
 def check(exercise: Exercise, answer: Any, seed: int | str = 0) -> Verdict:
@@ -52,8 +54,9 @@ def judge(exercise: Exercise, observation: Any, seed: int | str = 0) -> Verdict:
     if "result" in observation:
         verdict = _judge_result(exercise, observation["result"], seed)
     else:
-        problem = observation.get("problem", f"`{exercise.name}` gave no result.")
-        verdict = Verdict(Outcome.WRONG, 0.0, str(problem)[:600], section=exercise.section)
+        problem = Problem.read(observation.get("problem"))
+        message = problem.in_words(exercise.name)
+        verdict = Verdict(Outcome.WRONG, 0.0, message, section=exercise.section, problem=problem)
     if observation.get("blank") and verdict.credit == 0:
         message = not_attempted(exercise.name)
         return Verdict(Outcome.NOT_ATTEMPTED, 0.0, message, section=exercise.section)

@@ -7,29 +7,24 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 import numpy as np
 
-from course_lib.teaching.crashes import describe
 from course_lib.teaching.plain import NotPlain, to_plain
+from course_lib.teaching.problems import Problem, crash
 
 Probe = Callable[[Any, np.random.Generator], Any]
-# Either {"result": plain data} or {"problem": a sentence}; "blank" marks unfinished work.
+# Either {"result": plain data} or {"problem": a Problem's fields}; "blank" marks unfinished work.
 Observation = dict[str, Any]
-
-NOT_A_FUNCTION = "`{name}` should be a function, written with `def`."
-NO_RETURN = "`{name}` gives nothing back. End it with `return`: printing is not returning."
-USES_LIBRARY = "This hands the work to the library's `{forbidden}`. Write the steps yourself here."
-NOT_PLAIN = "The check needs numbers or text, and `{name}` gave {found}."
 
 _LIBRARIES = ("course_lib.stats.", "sklearn.")
 
 
 class _Unacceptable(BaseException):
-    """Ends a trial with a message. Not an Exception, so the answer's own `except` lets it by."""
+    """Ends a trial with a Problem. Not an Exception, so the answer's own `except` lets it by."""
 
 
 @dataclass(frozen=True)
@@ -51,20 +46,20 @@ class Trial:
         except NotImplementedError:
             return {"blank": True}
         except _Unacceptable as reason:
-            problem = str(reason)
+            problem = reason.args[0]
         except NotPlain as found:
-            problem = NOT_PLAIN.format(name=self.name, found=found)
+            problem = Problem("not plain", str(found))
         except (Exception, SystemExit) as error:
-            problem = describe(error, _own_functions(answer), self.name)
-        return {"problem": problem, "blank": _has_blanks(answer)}
+            problem = crash(error, _own_functions(answer))
+        return {"problem": asdict(problem), "blank": _has_blanks(answer)}
 
     def result_of(self, answer: Any) -> Any:
         if self.probe is None:
             return to_plain(answer)
         if not callable(answer):
-            raise _Unacceptable(NOT_A_FUNCTION.format(name=self.name))
+            raise _Unacceptable(Problem("not a function"))
         if isinstance(answer, FunctionType):
-            answer = _insisting_on_a_result(answer, self.name)
+            answer = _insisting_on_a_result(answer)
         return to_plain(self.probe(answer, np.random.default_rng(self.seed)))
 
     def trusted_result_of(self, implementation: Any) -> Any:
@@ -72,12 +67,12 @@ class Trial:
             return self.result_of(implementation if self.probe else implementation())
 
 
-def _insisting_on_a_result(function: FunctionType, name: str) -> Callable[..., Any]:
+def _insisting_on_a_result(function: FunctionType) -> Callable[..., Any]:
     @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
         result = function(*args, **kwargs)
         if result is None:
-            raise _Unacceptable(NO_RETURN.format(name=name))
+            raise _Unacceptable(Problem("no return"))
         return result
 
     return call
@@ -104,7 +99,7 @@ def _forbidding(names: tuple[str, ...]) -> Iterator[None]:
         called = frame.f_code.co_qualname
         owner = called.partition(".")[0]
         if owner in names and frame.f_globals.get("__name__", "").startswith(_LIBRARIES):
-            raise _Unacceptable(USES_LIBRARY.format(forbidden=owner))
+            raise _Unacceptable(Problem("uses library", owner))
 
     if not names:
         yield

@@ -11,12 +11,13 @@ from typing import Any
 import numpy as np
 
 import course_lib
-from course_lib.data.variants import PLACEHOLDER_ID, normalise_id
+from course_lib.data.variants import normalise_id, student_id_in
 from course_lib.teaching.exercise import Exercise, derived_seed
 from course_lib.teaching.judging import ROUNDING, Verdict, judge, not_attempted
 from course_lib.teaching.notices import show_notice, show_verdict
 from course_lib.teaching.plain import brief, is_number, kind, part, same, spelling, to_plain
 from course_lib.teaching.probing import Observation, Trial
+from course_lib.teaching.problems import Problem
 
 SEED_VARIABLE = "WILL_IT_PREDICT_SEED"
 
@@ -77,7 +78,7 @@ class Task:
             self.check_visibly(namespace)
             return None
         seed = os.environ.get(SEED_VARIABLE, "0")
-        exercise = self.exercise(namespace.get("STUDENT_ID", PLACEHOLDER_ID), seed)
+        exercise = self.exercise(student_id_in(namespace), seed)
         verdict = judge(exercise, exercise.trial(seed).run(namespace), seed)
         show_verdict(verdict)
         return self.points_for(verdict)
@@ -115,7 +116,7 @@ class Task:
         if observation["blank"]:
             raise NotAttempted(not_attempted(self.name))
         if "problem" in observation:
-            raise CheckFailed(observation["problem"])
+            raise CheckFailed(Problem.read(observation["problem"]).in_words(self.name))
 
 
 def _fault(value: Any, form: Any, name: str) -> str | None:

@@ -13,6 +13,8 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from traitlets.config import Config
 
+from course_lib.teaching.problems import message_of
+
 MOST_OUTPUTS = 200
 
 
@@ -152,8 +154,3 @@ class Shell(InteractiveShell):
     def _tee(self, channel: Any) -> AbstractContextManager[None]:  # type: ignore[override]
         """IPython 9 would keep all that is printed, without limit."""
         return nullcontext()
-
-
-def message_of(error: BaseException) -> str:
-    last_line = traceback.format_exception_only(error)[-1]
-    return last_line.partition(": ")[2].strip()[:300]

@@ -14,13 +14,8 @@ from course_lib.teaching.judging import Outcome, check, judge
 from course_lib.teaching.task import NotAttempted
 from course_lib.workflow import materials
 from course_lib.workflow.assignment.check_cells import answer_source, task_in
-from course_lib.workflow.notebook.handout import (
-    grade_id,
-    grading,
-    is_test,
-    is_written,
-    make_handout,
-)
+from course_lib.workflow.notebook.cells import grade_id, grading, is_test, is_written
+from course_lib.workflow.notebook.handout import make_handout
 
 PATHS = {path.stem: path for path in materials.assignment_notebooks()}
 STUDENTS = [f"synthetic-{number}" for number in range(6)]

@@ -7,8 +7,9 @@ import nbformat
 import pytest
 
 from course_lib.workflow import materials
-from course_lib.workflow.learner.workspace import read_source
-from course_lib.workflow.notebook.handout import grading, is_answer, is_test, make_handout
+from course_lib.workflow.notebook.cells import grading, is_answer, is_test
+from course_lib.workflow.notebook.files import read_notebook
+from course_lib.workflow.notebook.handout import make_handout
 from tests.commands import run
 from tests.filled_in import filled_in
 
@@ -42,7 +43,7 @@ def with_warnings(notebook):
 @pytest.mark.parametrize("source", materials.assignment_notebooks(), ids=lambda path: path.stem)
 def test_the_workspaces_handout_is_nbgraders(root, source):
     released = nbformat.read(root / "assignments/release" / source.stem / source.name, 4)
-    assert make_handout(read_source(source))["cells"] == released.cells
+    assert make_handout(read_notebook(source))["cells"] == released.cells
 
 
 def test_from_release_to_export(root):

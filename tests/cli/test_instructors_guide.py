@@ -11,7 +11,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from course_lib.workflow.marking.questions import CODE
+from course_lib.workflow.marking.answers import CODE
 from tests.cli.running import course
 from tests.workflow.lms.synthetic import canvas_gradebook, canvas_zip, people_from, read_csv
 

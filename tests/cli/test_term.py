@@ -12,7 +12,8 @@ import pytest
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.connection import open_gradebook
-from course_lib.workflow.notebook.handout import grade_id, make_handout
+from course_lib.workflow.notebook.cells import grade_id
+from course_lib.workflow.notebook.handout import make_handout
 from tests.cli.running import course
 from tests.workflow.lms.synthetic import Person, canvas_gradebook, canvas_zip, read_csv
 

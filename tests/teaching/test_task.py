@@ -9,7 +9,8 @@ import pytest
 from course_lib.teaching.judging import Outcome, check, judge
 from course_lib.teaching.task import SEED_VARIABLE, CheckFailed, NotAttempted, Task
 from course_lib.workflow.assignment.check_cells import answer_source, task_in
-from course_lib.workflow.notebook.handout import grade_id, make_handout
+from course_lib.workflow.notebook.cells import grade_id
+from course_lib.workflow.notebook.handout import make_handout
 
 EXAMPLE = nbformat.read(Path(__file__).parents[1] / "data/example/example.ipynb", 4)
 

@@ -2,11 +2,14 @@
 
 import hashlib
 import unicodedata
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+ID_NAME = "STUDENT_ID"
 PLACEHOLDER_ID = "your-id"
+LONGEST_ID = 200
 
 
 def normalise_id(student_id: Any) -> str:
@@ -17,6 +20,11 @@ def normalise_id(student_id: Any) -> str:
     """
     typed = "" if student_id is None else str(student_id)
     return unicodedata.normalize("NFKC", typed).strip().casefold() or PLACEHOLDER_ID
+
+
+def student_id_in(namespace: Mapping[str, Any]) -> str:
+    """The ID that a running notebook draws its data with, whatever its type."""
+    return normalise_id(namespace.get(ID_NAME))
 
 
 def variant_rng(student_id: Any, purpose: str) -> np.random.Generator:

@@ -1,14 +1,13 @@
 """An assignment as the grader needs it: plain data, which can be sent to another machine."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from course_lib.workflow.assignment.author import Author
 from course_lib.workflow.files import digest
-from course_lib.workflow.notebook import handout
-from course_lib.workflow.notebook.handout import Cell, Notebook
+from course_lib.workflow.notebook import cells
+from course_lib.workflow.notebook.cells import Cell, Notebook
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,7 @@ class Slot:
 
     @property
     def name(self) -> str | None:
-        return handout.grade_id(self.cell)
+        return cells.grade_id(self.cell)
 
     @property
     def kind(self) -> str:
@@ -29,15 +28,15 @@ class Slot:
 
     @property
     def is_answer(self) -> bool:
-        return handout.is_answer(self.cell)
+        return cells.is_answer(self.cell)
 
     @property
     def is_test(self) -> bool:
-        return handout.is_test(self.cell) and self.kind == "code"
+        return cells.is_test(self.cell) and self.kind == "code"
 
     @property
     def has_points(self) -> bool:
-        return handout.is_graded(self.cell) or self._is_task_cell
+        return cells.has_points(self.cell)
 
     @property
     def by_hand(self) -> bool:
@@ -45,7 +44,7 @@ class Slot:
 
     @property
     def points(self) -> float:
-        return float(handout.grading(self.cell)["points"]) if self.has_points else 0.0
+        return cells.points(self.cell)
 
     @property
     def hides_something(self) -> bool:
@@ -55,13 +54,8 @@ class Slot:
     def author(self) -> Author:
         if self.is_answer:
             return Author.STUDENT
-        locked = handout.is_locked(self.cell) or self._is_task_cell
+        locked = cells.is_locked(self.cell) or self.has_points
         return Author.INSTRUCTOR if locked else Author.EITHER
-
-    @property
-    def _is_task_cell(self) -> bool:
-        """nbgrader's "manually graded task", which has points but no answer cell of its own."""
-        return bool(handout.grading(self.cell).get("task"))
 
 
 @dataclass(frozen=True)
@@ -80,8 +74,8 @@ class Worksheet:
     def solved(self) -> Notebook:
         """The hand-out with the instructor's answers filled in."""
         sources = (slot.solution if slot.is_answer else slot.handed_out for slot in self.slots)
-        cells = zip(self.handout["cells"], sources, strict=True)
-        return {**self.handout, "cells": [{**cell, "source": source} for cell, source in cells]}
+        pairs = zip(self.handout["cells"], sources, strict=True)
+        return {**self.handout, "cells": [{**cell, "source": source} for cell, source in pairs]}
 
 
 @dataclass(frozen=True)
@@ -104,14 +98,10 @@ class Assignment:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with anything on the instructor's side that could change a grade."""
-        cells = [
-            [sheet.name, slot.kind, slot.cell["source"], handout.grading(slot.cell)]
+        slots = [
+            [sheet.name, slot.kind, slot.cell["source"], cells.grading(slot.cell)]
             for sheet in self.worksheets
             for slot in sheet.slots
         ]
         names = [sorted(sheet.students_names) for sheet in self.worksheets]
-        return digest([cells, names, sorted(self.editable_files), self.seed], self.files)
-
-
-def notebook_bytes(notebook: Notebook) -> bytes:
-    return json.dumps(notebook, indent=1, ensure_ascii=False).encode(errors="replace") + b"\n"
+        return digest([slots, names, sorted(self.editable_files), self.seed], self.files)

@@ -13,7 +13,9 @@ from course_lib.workflow.assignment.model import Assignment, Slot, Worksheet
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.course.snapshot import ignored_names, visible_files
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.notebook.handout import Notebook
+from course_lib.workflow.notebook.cells import Notebook
+from course_lib.workflow.notebook.files import read_notebook
+from course_lib.workflow.notebook.student_id import typed_ids
 
 # In a notebook's JSON, a line of code follows a quotation mark or an escaped line break.
 _IMPORT = re.compile(r'(?:"|\\n) *(?:from ([\w.]+) import ([\w, ]*)|import ([\w., ]+))')
@@ -22,21 +24,20 @@ _IMPORT = re.compile(r'(?:"|\\n) *(?:from ([\w.]+) import ([\w, ]*)|import ([\w.
 def load_assignment(course: CourseFolder, name: str) -> Assignment:
     course.require(name)
     folder = course.source(name)
-    worksheets = tuple(_worksheet(course, name, path) for path in _notebooks(course, name))
+    worksheets = tuple(_worksheet(course, name, path) for path in course.notebooks(name))
     files = {
         path.relative_to(folder).as_posix(): path.read_bytes()
         for path in visible_files(folder, ignored_names(course), follow_links=True)
         if path.suffix != ".ipynb"
     }
     editable = course.setting("Autograde.exclude_overwriting", {}).get(name, [])
-    ordinary = [s for sheet in worksheets for s in sheet.slots if s.author is Author.EITHER]
     return Assignment(
         name=name,
         worksheets=worksheets,
         files=files,
         editable_files=frozenset(editable),
         modules=imported_modules(course, name),
-        asks_for_id=any(s.kind == "code" and "STUDENT_ID =" in s.handed_out for s in ordinary),
+        asks_for_id=any(typed_ids(sheet.handout) for sheet in worksheets),
         seed=course.seed(),
     )
 
@@ -44,21 +45,18 @@ def load_assignment(course: CourseFolder, name: str) -> Assignment:
 def imported_modules(course: CourseFolder, name: str) -> frozenset[str]:
     """What to load ahead. This quick guess lets that start before nbgrader has been imported."""
     modules: set[str] = set()
-    for path in _notebooks(course, name):
+    for path in course.notebooks(name):
         for package, members, plain in _IMPORT.findall(path.read_text("utf-8", "replace")):
             names = [words[0] for part in (members + plain).split(",") if (words := part.split())]
             modules |= {package, *(f"{package}.{name}" for name in names)} if package else {*names}
     return frozenset(module for module in modules if not module.startswith("."))
 
 
-def _notebooks(course: CourseFolder, name: str) -> list[Path]:
-    return sorted(course.source(name).glob("[!.]*.ipynb"))
-
-
 def _worksheet(course: CourseFolder, assignment: str, path: Path) -> Worksheet:
+    source = read_notebook(path)
     try:
         with chdir(course.root):  # A header or footer is named relative to it.
-            solved, graded, handout = _release_stages(course, assignment, path)
+            solved, graded, handout = _release_stages(course, assignment, path, source)
     except Exception as error:  # nbgrader and nbformat raise many kinds for a faulty notebook.
         cause = str(error).partition("\n")[0] or type(error).__name__
         raise CourseError(f"{path} is not a valid nbgrader source notebook: {cause}") from error
@@ -74,14 +72,16 @@ def _worksheet(course: CourseFolder, assignment: str, path: Path) -> Worksheet:
     return Worksheet(path.stem, slots, handout, _students_names(slots))
 
 
-def _release_stages(course: CourseFolder, assignment: str, path: Path) -> list[Notebook]:
+def _release_stages(
+    course: CourseFolder, assignment: str, path: Path, source: Notebook
+) -> list[Notebook]:
     """The notebook with its solutions, as nbgrader stores it for grading, and as handed out."""
     import nbformat
     from nbgrader.converters import GenerateAssignment
     from nbgrader.preprocessors import ClearSolutions, SaveCells
     from traitlets.utils.importstring import import_item
 
-    notebook = nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
+    notebook = nbformat.reads(json.dumps(source), as_version=4)
     resources: Any = {
         "metadata": {"name": path.stem, "path": str(path.parent)},
         "nbgrader": {"assignment": assignment, "notebook": path.stem, "student": "."},

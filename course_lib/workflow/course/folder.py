@@ -16,6 +16,7 @@ from traitlets.config.loader import LazyConfigValue, PyFileConfigLoader
 
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import write_atomically
+from course_lib.workflow.notebook.files import notebooks_in
 
 CONFIG_FILE = "nbgrader_config.py"
 SEED_FILE = "private_seed.txt"
@@ -82,7 +83,10 @@ class CourseFolder:
     def assignments(self) -> list[str]:
         """The names of the assignments that have a source notebook."""
         names = _names_matching(self.source("\0"))
-        return [name for name in names if any(self.source(name).glob("*.ipynb"))]
+        return [name for name in names if self.notebooks(name)]
+
+    def notebooks(self, assignment: str) -> list[Path]:
+        return notebooks_in(self.source(assignment))
 
     def require(self, assignment: str) -> None:
         """Refuse a name that is not one of this course's assignments."""
@@ -153,7 +157,9 @@ class CourseFolder:
 
 def _nearest_course(directory: Path) -> Path:
     """The nearest course folder whose configuration is safe to run, or else `directory`."""
-    if not (directory / CONFIG_FILE).exists() and any(directory.glob("source/*/*.ipynb")):
+    if not (directory / CONFIG_FILE).exists() and any(
+        map(notebooks_in, directory.glob("source/*"))
+    ):
         return directory  # nbgrader needs no configuration.
     # A student can hand in a configuration, and anyone can leave one in a folder like /tmp.
     around = [directory, *(p for p in directory.parents if not p.stat().st_mode & stat.S_ISVTX)]

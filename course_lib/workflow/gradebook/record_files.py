@@ -6,16 +6,16 @@ A student's record is written last, so its presence means that the grade is comp
 import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
 
 from course_lib.workflow import stored
-from course_lib.workflow.assignment.model import Assignment, Worksheet
+from course_lib.workflow.assignment.model import Assignment
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.gradebook.results import Outcome, Status, TaskResult
+from course_lib.workflow.notebook.questions import questions_in
 
 VERSION = 1
-# Fenced code is matched too, so that a comment in it is passed over.
-_HEADING = re.compile(r"(?ms)^```.*?^```|^#{2,6} +(?P<title>[^\n]+?)(?: \([\d.]+ point[^)]*\))? *$")
+_OUTLINED = ("title", "text", "answered_in_code", "commented_cells")  # Of a Question.
 
 
 @dataclass(frozen=True)
@@ -31,15 +31,8 @@ class Record:
     repairs: tuple[str, ...] = ()
     attention: tuple[str, ...] = ()
     revised: tuple[str, ...] = ()  # As "notebook/task": answers that changed after their marking.
-    limits_hit: str | None = None  # Other limits could give another grade…
+    limits_hit: dict[str, float] | None = None  # Other limits could give another grade…
     missing_modules: tuple[str, ...] = ()  # …and so could installing these.
-
-
-class Question(TypedDict):
-    title: str  # The last heading before the task, if it has one of its own.
-    text: str  # The Markdown from there on.
-    answered_in_code: bool
-    commented_cells: list[str]  # In nbgrader a comment belongs to an answer, not to its test.
 
 
 @dataclass(frozen=True)
@@ -48,45 +41,17 @@ class Outline:
 
     fingerprint: str
     max_score: float
-    tasks: dict[str, dict[str, Question]]  # By notebook, then by task.
+    tasks: dict[str, dict[str, dict[str, Any]]]  # By notebook, then by task: its _OUTLINED.
 
     @classmethod
     def of(cls, assignment: Assignment) -> "Outline":
-        tasks = {sheet.name: _questions(sheet) for sheet in assignment.worksheets}
+        handouts = {sheet.name: sheet.handout for sheet in assignment.worksheets}
+        tasks: dict[str, dict[str, dict[str, Any]]] = {name: {} for name in handouts}
+        for question in questions_in(handouts):
+            tasks[question.notebook][question.name] = {
+                key: getattr(question, key) for key in _OUTLINED
+            }
         return cls(assignment.fingerprint, assignment.max_score, tasks)
-
-
-def _questions(worksheet: Worksheet) -> dict[str, Question]:
-    questions = {}
-    text, commented = "", []
-    for slot in worksheet.slots:
-        if slot.kind == "markdown" and not slot.is_answer:
-            text += f"\n\n{slot.handed_out}"
-        if slot.is_answer or slot.by_hand:
-            commented.append(str(slot.name))
-        if slot.has_points:
-            title, text = _from_last_heading(text)
-            questions[str(slot.name)] = Question(
-                title=title,
-                text=text,
-                answered_in_code=slot.kind == "code",
-                commented_cells=commented,
-            )
-            text, commented = "", []
-    if questions:  # Answers after the last task may have comments too.
-        next(reversed(questions.values()))["commented_cells"] += commented
-    return questions
-
-
-def _from_last_heading(text: str) -> tuple[str, str]:
-    """
-    >>> _from_last_heading("## Part A\\n### Task 1 (2 points)\\nFit it.\\n```\\n## code\\n```")
-    ('Task 1', 'Fit it.\\n```\\n## code\\n```')
-    """
-    headings = [found for found in _HEADING.finditer(text) if found["title"]]
-    if not headings:
-        return "", text.strip()
-    return headings[-1]["title"], text[headings[-1].end() :].strip()
 
 
 class Records:
@@ -103,6 +68,8 @@ class Records:
     def get(self, student: str) -> Record | None:
         if not (saved := _read(self._path(student))):
             return None
+        if isinstance(limits := saved.get("limits_hit"), str):  # Once "Limits(seconds=30.0, …)".
+            saved["limits_hit"] = {k: float(v) for k, v in re.findall(r"(\w+)=([^,)]+)", limits)}
         saved["status"] = Status(saved["status"])
         saved["tasks"] = [
             TaskResult(**task | {"outcome": Outcome(task["outcome"])}) for task in saved["tasks"]

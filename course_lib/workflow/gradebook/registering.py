@@ -8,7 +8,7 @@ from course_lib.workflow.assignment.model import Assignment, Worksheet
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.connection import open_gradebook
-from course_lib.workflow.notebook import handout
+from course_lib.workflow.notebook.cells import grading, is_graded, is_locked
 
 
 def register_assignment(course: CourseFolder, assignment: Assignment) -> None:
@@ -42,16 +42,16 @@ def _cell_rows(worksheet: Worksheet) -> Iterator[tuple[tuple[type, str | None], 
 
     for slot in worksheet.slots:
         if slot.has_points:
-            table = api.GradeCell if handout.is_graded(slot.cell) else api.TaskCell
+            table = api.GradeCell if is_graded(slot.cell) else api.TaskCell
             yield (table, slot.name), {"max_score": slot.points, "cell_type": slot.kind}
         if slot.is_answer:
             yield (api.SolutionCell, slot.name), {}
-        if slot.has_points or slot.is_answer or handout.is_locked(slot.cell):
+        if slot.has_points or slot.is_answer or is_locked(slot.cell):
             source = {
                 "cell_type": slot.kind,
-                "locked": handout.is_locked(slot.cell),
+                "locked": is_locked(slot.cell),
                 "source": slot.cell["source"],
-                "checksum": handout.grading(slot.cell).get("checksum"),
+                "checksum": grading(slot.cell).get("checksum"),
             }
             yield (api.SourceCell, slot.name), source
 

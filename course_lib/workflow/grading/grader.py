@@ -1,10 +1,10 @@
 """What a worker does to one submission. It touches no course folder, so it runs anywhere."""
 
 import hashlib
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 
 from course_lib.data.variants import PLACEHOLDER_ID
-from course_lib.workflow.assignment.model import Assignment, notebook_bytes
+from course_lib.workflow.assignment.model import Assignment
 from course_lib.workflow.course.snapshot import Files
 from course_lib.workflow.gradebook.record_files import Record
 from course_lib.workflow.gradebook.results import Outcome, Status
@@ -14,6 +14,7 @@ from course_lib.workflow.grading.sandbox.launcher import ForkServer
 from course_lib.workflow.grading.sandbox.messages import Limits
 from course_lib.workflow.grading.sandbox.session import Execution
 from course_lib.workflow.grading.scoring.walk import Findings, NotebookRun
+from course_lib.workflow.notebook.files import notebook_bytes
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ class Grader:
             variant=next(iter(findings.variants), None),
             repairs=tuple(dict.fromkeys(work.repairs)),
             attention=tuple(dict.fromkeys(attention)),
-            limits_hit=repr(self.limits) if findings.hit_a_limit else None,
+            limits_hit=asdict(self.limits) if findings.hit_a_limit else None,
             missing_modules=tuple(sorted(set(findings.missing_modules))),
         )
         notebooks = {name: notebook_bytes(each) for name, each in findings.notebooks.items()}

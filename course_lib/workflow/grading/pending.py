@@ -1,6 +1,7 @@
 """Which submissions are waiting for a grade."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from importlib.util import find_spec
 
 from course_lib.workflow.assignment.model import Assignment
@@ -34,7 +35,7 @@ def students_to_grade(
 def _could_fare_better(record: Record, limits: Limits) -> bool:
     return (
         record.status is Status.NOT_GRADED
-        or record.limits_hit not in (None, repr(limits))
+        or record.limits_hit not in (None, asdict(limits))
         or any(name != "__main__" and find_spec(name) for name in record.missing_modules)
     )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from course_lib.workflow.assignment.model import Slot, Worksheet, notebook_bytes
+from course_lib.workflow.assignment.model import Slot, Worksheet
 from course_lib.workflow.course.snapshot import Files
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.results import TaskResult
@@ -10,7 +10,8 @@ from course_lib.workflow.grading.grader import Grader
 from course_lib.workflow.grading.intake.choosing import take_in
 from course_lib.workflow.grading.scoring.replies import CellRun, Error
 from course_lib.workflow.grading.scoring.walk import Findings
-from course_lib.workflow.notebook.handout import Notebook
+from course_lib.workflow.notebook.cells import Notebook
+from course_lib.workflow.notebook.files import notebook_bytes
 
 _WHAT_THE_SANDBOX_DENIES = (
     " Graded code has no network, and sees only the files in the assignment's source folder."

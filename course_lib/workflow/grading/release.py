@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rapidfuzz.fuzz import ratio
 
-from course_lib.workflow.assignment.model import Assignment, Slot, notebook_bytes
+from course_lib.workflow.assignment.model import Assignment, Slot
 from course_lib.workflow.assignment.source import imported_modules, load_assignment
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
@@ -17,12 +17,9 @@ from course_lib.workflow.grading.grader import Grader
 from course_lib.workflow.grading.proof import prove_blank, prove_solution
 from course_lib.workflow.grading.sandbox.launcher import fork_server
 from course_lib.workflow.grading.sandbox.messages import Limits
+from course_lib.workflow.notebook.files import notebook_bytes
+from course_lib.workflow.notebook.regions import MARKERS
 
-_MARKERS = [
-    f"{end} {region}"
-    for end in ("BEGIN", "END")
-    for region in ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
-]
 _LIKE_A_MARKER = 85  # Percent.
 _SHORTEST_SECRET = 25  # Characters. Anything shorter turns up by chance.
 
@@ -83,7 +80,7 @@ def _looks_like_a_marker(line: str) -> bool:
     if len(line) > 50 or not line.startswith(("#", "=")):
         return False
     words = line.strip("#= ").upper()
-    return any(ratio(words, marker) >= _LIKE_A_MARKER for marker in _MARKERS)
+    return any(ratio(words, marker) >= _LIKE_A_MARKER for marker in MARKERS)
 
 
 def _write_handout(assignment: Assignment, folder: Path) -> None:

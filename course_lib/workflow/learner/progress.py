@@ -1,6 +1,5 @@
 """What a learner has done, and what comes next."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,9 +8,10 @@ from course_lib.teaching.judging import Outcome
 from course_lib.teaching.progress_log import LOG_NAME, best_outcomes
 from course_lib.workflow import materials
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.learner.selfcheck import read_notebook, unanswered
-from course_lib.workflow.learner.workspace import assignment_path, lesson_path, read_source
-from course_lib.workflow.notebook.handout import is_answer, make_handout
+from course_lib.workflow.learner.workspace import assignment_path, lesson_path
+from course_lib.workflow.notebook.cells import is_answer
+from course_lib.workflow.notebook.files import read_notebook
+from course_lib.workflow.notebook.handout import make_handout, unanswered
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def _lesson(source: Path, outcomes: dict[tuple[int, str], Outcome]) -> tuple[int
 
 
 def _assignment(source: Path, workspace: Path) -> tuple[int, Step]:
-    handout = make_handout(read_source(source))
+    handout = make_handout(read_notebook(source))
     path = assignment_path(source)
     try:
         left = unanswered(read_notebook(workspace / path), handout)
@@ -64,7 +64,4 @@ def _assignment(source: Path, workspace: Path) -> tuple[int, Step]:
     total = sum(map(is_answer, handout["cells"]))
     if not left:
         note = "filled in; run `course check` on it"
-    covered = re.search(
-        r"[Ll]essons? (?:\d\d(?:–| to | and ))?(\d\d)", handout["cells"][0]["source"]
-    )
-    return int(covered[1]) if covered else 99, Step(path, total, tuple(left), note)
+    return materials.LAST_LESSON[source.parent.name], Step(path, total, tuple(left), note)

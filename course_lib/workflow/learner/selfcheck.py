@@ -1,19 +1,13 @@
 """A learner's check of an assignment before it is handed in: intact, finished, passing."""
 
-import ast
-import json
-import re
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from course_lib.data.variants import PLACEHOLDER_ID, normalise_id
+from course_lib.data.variants import PLACEHOLDER_ID
 from course_lib.workflow import materials
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.learner.workspace import read_source
-from course_lib.workflow.notebook.handout import (
-    TEXT_STUB,
+from course_lib.workflow.notebook.cells import (
     Cell,
     Notebook,
     checksum,
@@ -22,10 +16,12 @@ from course_lib.workflow.notebook.handout import (
     is_answer,
     is_locked,
     is_test,
-    make_handout,
 )
+from course_lib.workflow.notebook.files import read_notebook
+from course_lib.workflow.notebook.handout import make_handout, unanswered
+from course_lib.workflow.notebook.regions import Region
+from course_lib.workflow.notebook.student_id import typed_ids
 
-MAX_MEGABYTES = 100
 SECONDS_PER_CELL = 60
 
 
@@ -46,62 +42,36 @@ def check_assignment(path: Path, seconds_per_cell: int = SECONDS_PER_CELL) -> Se
     handout = _handout_behind(notebook)
     if not any(map(grade_id, handout["cells"])):
         raise CourseError(f"{path.name} is not an assignment: it has no graded cells.")
-    if any("BEGIN HIDDEN TESTS" in cell["source"] for cell in notebook["cells"]):
-        handout = notebook  # an instructor's source, not a copy of a hand-out
-    unfinished = [f"`{name}` is not answered." for name in unanswered(notebook, handout)]
-    if _student_id(handout) is not None and _student_id(notebook) in (None, PLACEHOLDER_ID):
-        unfinished.insert(0, 'Type your ID in the first code cell, as STUDENT_ID = "…".')
-    checks = _run_checks(notebook, path.resolve().parent, seconds_per_cell)
+    blank = unanswered(notebook, handout)
+    unfinished = [*_id_faults(notebook, handout), *(f"`{name}` is not answered." for name in blank)]
+    checks = _run_checks(notebook, blank, path.resolve().parent, seconds_per_cell)
     return SelfCheck(_damage(notebook, handout), unfinished, checks)
 
 
-def read_notebook(path: Path) -> Notebook:
-    if path.is_dir():
-        raise CourseError(f"{path} is a folder. Name the .ipynb file inside it.")
-    if not path.exists():
-        raise CourseError(f"There is no file {path}.")
-    if path.stat().st_size > MAX_MEGABYTES * 2**20:
-        raise CourseError(f"{path.name} is over {MAX_MEGABYTES} MB. Clear its outputs and save it.")
-    try:
-        notebook: Notebook = json.loads(path.read_bytes())
-        for cell in notebook["cells"]:
-            cell["source"] = "".join(cell["source"]).replace("\r\n", "\n")
-            cell["cell_type"] = str(cell["cell_type"])
-            cell["metadata"] = dict(cell.get("metadata") or {})
-            checksum(cell)  # fails here, not later, if the grading marks are garbled
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as cause:
-        raise CourseError(
-            f"{path.name} is not a whole notebook: it is empty, damaged or in another format. "
-            "Open it in JupyterLab and save it again, or go back to an earlier copy."
-        ) from cause
-    return notebook
-
-
-def unanswered(notebook: Notebook, handout: Notebook) -> list[str]:
-    answered = {grade_id(cell) for cell in notebook["cells"] if _is_attempt(cell)}
-    asked = (grade_id(cell) for cell in handout["cells"] if is_answer(cell))
-    return [name for name in dict.fromkeys(asked) if name and name not in answered]
-
-
-def _is_attempt(cell: Cell) -> bool:
-    if not is_answer(cell) or grading(cell).get("checksum") == checksum(cell):
-        return False
-    if cell["cell_type"] == "code":
-        return bool(re.sub(r"#.*|raise NotImplementedError\(\)", "", cell["source"]).strip())
-    return bool(cell["source"].replace(TEXT_STUB, "").strip())
+def _id_faults(notebook: Notebook, handout: Notebook) -> list[str]:
+    typed = typed_ids(notebook)
+    if len(typed) > 1:
+        return ["STUDENT_ID is set more than once. Set it in the first code cell alone."]
+    if typed_ids(handout) and typed <= {PLACEHOLDER_ID}:
+        return ['Type your ID in the first code cell, as STUDENT_ID = "…".']
+    return []
 
 
 def _handout_behind(notebook: Notebook) -> Notebook:
     """The installed hand-out that this is a copy of. Any other assignment vouches for itself."""
     texts = {cell["source"] for cell in notebook["cells"]}
-    stamps = {grading(cell).get("checksum") for cell in notebook["cells"]} - {None}
-    for source in materials.assignment_notebooks():
-        handout = make_handout(read_source(source))
+    stamps = {str(stamp) for cell in notebook["cells"] if (stamp := grading(cell).get("checksum"))}
+    is_a_source = any(map(Region.HIDDEN_TESTS.is_in, texts))
+    for source in [] if is_a_source else materials.assignment_notebooks():
+        handout = make_handout(read_notebook(source))
         prose = {cell["source"] for cell in handout["cells"] if is_locked(cell)}
         own_stamps = {grading(cell).get("checksum") for cell in handout["cells"]}
         if 3 * len(prose & texts) >= len(prose) and stamps <= own_stamps:
             return handout
-    return notebook
+    # Of an answer that no longer matches its checksum, the text as handed out is unknown.
+    edited = [is_answer(cell) and checksum(cell) not in stamps for cell in notebook["cells"]]
+    pairs = zip(notebook["cells"], edited, strict=True)
+    return {"cells": [cell | {"source": ""} if changed else cell for cell, changed in pairs]}
 
 
 def _damage(notebook: Notebook, handout: Notebook) -> list[str]:
@@ -128,15 +98,9 @@ def _damage(notebook: Notebook, handout: Notebook) -> list[str]:
     return damage
 
 
-def _student_id(notebook: Notebook) -> str | None:
-    code = "\n".join(cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code")
-    typed = re.findall(r"^STUDENT_ID\s*=(.*)", code, re.MULTILINE)
-    with suppress(IndexError, ValueError, SyntaxError):
-        return normalise_id(ast.literal_eval(typed[-1].strip()))
-    return None
-
-
-def _run_checks(notebook: Notebook, folder: Path, seconds: int) -> dict[str, str | None]:
+def _run_checks(
+    notebook: Notebook, blank: list[str], folder: Path, seconds: int
+) -> dict[str, str | None]:
     from jupyter_client.kernelspec import KernelSpecManager
     from nbclient import NotebookClient
     from nbclient.exceptions import CellTimeoutError, DeadKernelError
@@ -170,7 +134,7 @@ def _run_checks(notebook: Notebook, folder: Path, seconds: int) -> dict[str, str
         error = next((out for out in ran.outputs if out.output_type == "error"), None)
         if is_test(cell) or (error and error.ename != "NotImplementedError"):
             results[_name(cell)] = _complaint(error) if error else None
-        elif error and _is_attempt(cell):
+        elif error and is_answer(cell) and grade_id(cell) not in blank:
             results[_name(cell)] = "Delete the line `raise NotImplementedError()`."
     return results | stopped
 

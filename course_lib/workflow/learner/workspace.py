@@ -1,6 +1,5 @@
 """A learner's workspace: their own copy of the lessons and assignments."""
 
-import json
 import os
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -10,7 +9,9 @@ from course_lib.teaching.progress_log import LOG_NAME, find_workspace
 from course_lib.workflow import materials
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import write_atomically
-from course_lib.workflow.notebook.handout import Notebook, make_handout, without_outputs
+from course_lib.workflow.notebook.cells import Notebook
+from course_lib.workflow.notebook.files import notebook_bytes, read_notebook
+from course_lib.workflow.notebook.handout import make_handout, without_outputs
 
 DEFAULT_FOLDER = Path("workspace")
 # The pages that lessons link to, and that those pages link to in turn.
@@ -34,10 +35,10 @@ def top_up(workspace: Path) -> list[Path]:
     workspace.mkdir(parents=True, exist_ok=True)
     (workspace / LOG_NAME).touch()
     added = []
-    for name, make_text in _contents():
+    for name, make_content in _contents():
         if not os.path.lexists(workspace / name):
             # A half-written file would never be replaced, since existing files count as work.
-            write_atomically(workspace / name, make_text().encode())
+            write_atomically(workspace / name, make_content())
             added.append(name)
     return added
 
@@ -50,17 +51,9 @@ def assignment_path(source: Path) -> Path:
     return Path("assignments", source.parent.name, source.name)
 
 
-def read_source(path: Path) -> Notebook:
-    """One of the course's own notebooks. They are valid, so nbformat need not be loaded."""
-    notebook: Notebook = json.loads(path.read_text("utf-8"))
-    for cell in notebook["cells"]:
-        cell["source"] = "".join(cell["source"])
-    return notebook
-
-
-def _contents() -> Iterator[tuple[Path, Callable[[], str]]]:
-    def converted(convert: Callable[[Notebook], Notebook], source: Path) -> str:
-        return json.dumps(convert(read_source(source)), indent=1, ensure_ascii=False) + "\n"
+def _contents() -> Iterator[tuple[Path, Callable[[], bytes]]]:
+    def converted(convert: Callable[[Notebook], Notebook], source: Path) -> bytes:
+        return notebook_bytes(convert(read_notebook(source)))
 
     for source in materials.lesson_notebooks():
         yield lesson_path(source), partial(converted, without_outputs, source)
@@ -68,4 +61,4 @@ def _contents() -> Iterator[tuple[Path, Callable[[], str]]]:
         yield assignment_path(source), partial(converted, make_handout, source)
     for page in materials.DOCS.glob("*.md"):
         if page.stem in LEARNER_PAGES:
-            yield Path("docs", page.name), partial(page.read_text, "utf-8")
+            yield Path("docs", page.name), page.read_bytes

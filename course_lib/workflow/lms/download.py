@@ -1,14 +1,13 @@
 """Filing a download into `submitted/<student>/<assignment>/`."""
 
 import hashlib
-import re
 import shutil
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from itertools import count as numbers
 from pathlib import Path, PurePosixPath
 
-from course_lib.data.variants import PLACEHOLDER_ID, normalise_id
+from course_lib.data.variants import PLACEHOLDER_ID
 from course_lib.stats.display import count
 from course_lib.workflow.course.folder import TIMESTAMP_FILE, CourseFolder
 from course_lib.workflow.course.roster import Origin, Roster, Sender
@@ -18,10 +17,11 @@ from course_lib.workflow.lms import archive
 from course_lib.workflow.lms.archive import Member
 from course_lib.workflow.lms.names import Sorting, sort_by_lms_names
 from course_lib.workflow.lms.plain import PlainFolder
+from course_lib.workflow.notebook.files import read_notebook
+from course_lib.workflow.notebook.student_id import typed_ids
 from course_lib.workflow.wording import some
 
 MAX_ZIP_DEPTH = 3
-_TYPED_ID = re.compile(rb'"STUDENT_ID *= *(?:\\"|\')([^"\'\\]{1,100})')
 _KINDS: dict[str, str] = {
     Origin.CANVAS: "a Canvas download",
     Origin.CANVAS_ANONYMOUS: "an anonymous Canvas download",
@@ -151,13 +151,11 @@ def _digest(folder: Path) -> str:
 
 
 def _typed_id(folder: Path) -> str:
-    """The STUDENT_ID near the top of a student's notebooks, if they give just one."""
+    """The ID in a student's notebooks, if they give just one."""
     found = set()
-    for notebook in filter(Path.is_file, folder.rglob("*.ipynb")):
-        with notebook.open("rb") as file, suppress(ValueError):
-            if match := _TYPED_ID.search(file.read(100_000)):
-                found.add(normalise_id(match[1].decode()))
-    found.discard(normalise_id(PLACEHOLDER_ID))
+    for path in folder.rglob("*.ipynb"):
+        with suppress(CourseError):
+            found |= typed_ids(read_notebook(path)) - {PLACEHOLDER_ID}
     return found.pop() if len(found) == 1 else ""
 
 

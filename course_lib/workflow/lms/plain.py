@@ -18,7 +18,7 @@ class PlainFolder:
         self._assignment = assignment
         self._other_assignments = set(course.assignments()) - {assignment}
         self._students = {who for name in course.assignments() for who in course.students(name)}
-        self._stems = {path.stem for path in course.source(assignment).glob("*.ipynb")}
+        self._stems = {path.stem for path in course.notebooks(assignment)}
         titles = sorted({assignment, *self._stems}, key=len, reverse=True)
         title = "|".join(map(re.escape, titles))
         self._copy = re.compile(rf"(?:{title})(?: ?\(\d+\)|-\d|[- ]+copy ?\d*)?", re.IGNORECASE)

@@ -12,14 +12,10 @@ from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import safe_name
 from course_lib.workflow.gradebook.current import results_in_full
 from course_lib.workflow.gradebook.marks import Marks, enter_marks, read_marks
+from course_lib.workflow.marking.answers import Answer, written_answers, written_questions
 from course_lib.workflow.marking.merging import Marking, Merge, merge
-from course_lib.workflow.marking.questions import (
-    Answer,
-    Question,
-    written_answers,
-    written_questions,
-)
 from course_lib.workflow.marking.sheets import SheetRow, read_sheet_rows, write_sheet
+from course_lib.workflow.notebook.questions import Question
 from course_lib.workflow.reports.class_report import write_report
 from course_lib.workflow.reports.feedback import rewrite_feedback
 from course_lib.workflow.wording import some

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from course_lib.data.tables.cells import as_text
-from course_lib.workflow.marking.questions import Answer, slot_of
+from course_lib.workflow.marking.answers import Answer, slot_of
 from course_lib.workflow.marking.sheets import SheetRow
 
 Value = float | str

@@ -16,7 +16,8 @@ from course_lib.data.tables.numbers import parse_number
 from course_lib.data.tables.source import Cell, Rows, TableError, quote, read_bytes
 from course_lib.data.tables.workbook import read_sheet
 from course_lib.workflow.files import DAMAGE, write_atomically
-from course_lib.workflow.marking.questions import CODE, Answer, Question
+from course_lib.workflow.marking.answers import CODE, Answer
+from course_lib.workflow.notebook.questions import Question
 from course_lib.workflow.spreadsheets import ZIP_SIGNATURE, reading, split_csv
 from course_lib.workflow.wording import number_text
 
@@ -87,7 +88,7 @@ def write_sheet(
 
 def _write_guidance(sheet: Any, question: Question) -> int:
     guidance = {
-        "Question": question.text.lstrip("# "),
+        "Question": question.in_full.lstrip("# "),
         "Model answer": question.model_answer,
         "Rubric": question.rubric,
         "Points": f"0 to {question.max_points:g}, for {question.label}. Students see comments.",

@@ -10,8 +10,8 @@ from urllib.parse import unquote
 
 from course_lib.workflow.gradebook.results import TaskResult
 from course_lib.workflow.html.markdown import FindPicture
-from course_lib.workflow.learner.workspace import read_source
-from course_lib.workflow.notebook.handout import Cell, grade_id, is_answer
+from course_lib.workflow.notebook.cells import Cell, grade_id, is_answer
+from course_lib.workflow.notebook.files import read_notebook
 
 MOST_EMBEDDED = 10_000_000  # characters on one page
 
@@ -71,7 +71,7 @@ class Pictures:
 
     def _read_cells(self, notebook: str) -> list[Cell]:
         path = self._folder / f"{notebook}.ipynb"
-        return read_source(path)["cells"] if path.exists() else []
+        return read_notebook(path)["cells"] if path.exists() else []
 
 
 def _attachment(cell: Cell, name: str) -> str | None:

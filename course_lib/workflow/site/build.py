@@ -14,7 +14,7 @@ from bs4 import BeautifulSoup
 
 from course_lib.workflow import materials
 from course_lib.workflow.html.markdown import trusted_markdown
-from course_lib.workflow.learner.workspace import read_source
+from course_lib.workflow.notebook.files import read_notebook
 from course_lib.workflow.notebook.handout import without_outputs
 from course_lib.workflow.site import assets, contents, folder, render
 from course_lib.workflow.site.article import Article, make_article
@@ -87,7 +87,7 @@ def _explorer(article: Article) -> str:
 
 
 def _downloads(lessons: Sequence[Lesson]) -> dict[str, bytes]:
-    cleared = {lesson.download: without_outputs(read_source(lesson.source)) for lesson in lessons}
+    cleared = {lesson.download: without_outputs(read_notebook(lesson.source)) for lesson in lessons}
     return {path: json.dumps(notebook, indent=1).encode() for path, notebook in cleared.items()}
 
 

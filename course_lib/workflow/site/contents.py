@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course_lib.workflow import materials
-from course_lib.workflow.learner.workspace import read_source
+from course_lib.workflow.notebook.files import read_notebook
 
 # Each part, by its first lesson.
 PARTS = {
@@ -83,7 +83,7 @@ def guides(reference: str) -> list[Guide]:
 
 def _lesson(source: Path) -> Lesson:
     number = int(source.name[:2])
-    opening = read_source(source)["cells"][0]["source"]
+    opening = read_notebook(source)["cells"][0]["source"]
     return Lesson(
         f"notebooks/{source.stem}.html",
         _title(opening),

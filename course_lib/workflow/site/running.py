@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from course_lib.teaching.progress_log import LOG_NAME
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.learner.workspace import read_source
+from course_lib.workflow.notebook.files import read_notebook
 from course_lib.workflow.shell import Shell
 
 
@@ -25,7 +25,7 @@ def run_lesson(source: Path, scratch: Path) -> list[dict[str, Any]]:
     folder = Path(tempfile.mkdtemp(dir=scratch))
     # Checks are recorded in the nearest log, which must not be a learner's.
     (folder / LOG_NAME).touch()
-    cells: list[dict[str, Any]] = read_source(source)["cells"]
+    cells: list[dict[str, Any]] = read_notebook(source)["cells"]
     with chdir(folder), matplotlib.rc_context(), threadpool_limits(1):
         for number, cell in enumerate(cells, start=1):
             if cell["cell_type"] != "code":

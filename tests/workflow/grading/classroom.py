@@ -18,7 +18,8 @@ from course_lib.workflow.files import MEGABYTE
 from course_lib.workflow.grading.sandbox.messages import Limits
 from course_lib.workflow.grading.settings import Settings
 from course_lib.workflow.grading.steps import grade_class
-from course_lib.workflow.notebook.handout import grade_id, make_handout
+from course_lib.workflow.notebook.cells import grade_id
+from course_lib.workflow.notebook.handout import make_handout
 from course_lib.workflow.reports.feedback import rewrite_feedback
 
 FULL = 15

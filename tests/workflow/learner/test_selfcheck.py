@@ -8,13 +8,13 @@ import pytest
 from course_lib.workflow import materials
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.learner.selfcheck import check_assignment
-from course_lib.workflow.learner.workspace import read_source
+from course_lib.workflow.notebook.files import read_notebook
 from course_lib.workflow.notebook.handout import make_handout
 from tests.commands import run
 from tests.filled_in import cell_named, filled_in
 
 EXAMPLE = Path(__file__).parents[2] / "data/example/example.ipynb"
-SOURCE = read_source(EXAMPLE)
+SOURCE = read_notebook(EXAMPLE)
 BLANK = make_handout(SOURCE)
 
 
@@ -31,7 +31,7 @@ def saved(tmp_path, monkeypatch):
 
 
 def test_a_finished_assignment_is_ready_and_left_as_it_was(tmp_path):
-    source = read_source(materials.assignment_notebooks()[0])
+    source = read_notebook(materials.assignment_notebooks()[0])
     path = tmp_path / "mine.ipynb"
     nbformat.write(filled_in(make_handout(source), source), path)
     before = path.read_bytes()
@@ -86,15 +86,28 @@ def test_a_wrong_answer_and_an_endless_loop_are_reported(saved):
 )
 def test_a_file_that_is_no_notebook_gets_a_message(tmp_path, content):
     (tmp_path / "a.ipynb").write_bytes(content)
-    with pytest.raises(CourseError, match="not a whole notebook"):
+    with pytest.raises(CourseError, match=r"a\.ipynb is (empty|cut short|a PDF|not a)"):
         check_assignment(tmp_path / "a.ipynb")
 
 
-def test_garbled_grading_marks_get_a_message(saved):
+def test_garbled_points_are_passed_over_as_the_grader_does(saved):
     notebook = filled_in(BLANK, SOURCE)
     cell_named(notebook, "why").metadata.nbgrader.points = None
-    with pytest.raises(CourseError, match="damaged"):
-        check_assignment(saved(notebook))
+    assert check_assignment(saved(notebook)).ready
+
+
+def test_an_id_that_changes_midway_is_not_ready(saved):
+    notebook = filled_in(BLANK, SOURCE)
+    cell_named(notebook, "my_mse").source += "\nSTUDENT_ID = 'another'"
+    assert "more than once" in check_assignment(saved(notebook)).unfinished[0]
+
+
+def test_an_instructors_own_assignment_vouches_for_itself(saved, monkeypatch):
+    monkeypatch.setattr(materials, "assignment_notebooks", list)
+    notebook = nbformat.from_dict(BLANK)
+    cell_named(notebook, "why").source = "Because."
+    unanswered = check_assignment(saved(notebook)).unfinished[1:]
+    assert unanswered == ["`my_mse` is not answered.", "`typical` is not answered."]
 
 
 def test_a_lesson_is_not_an_assignment():

@@ -82,7 +82,7 @@ def test_an_assignment_follows_its_lessons_and_counts_its_answers(home):
     source = materials.assignment_notebooks()[0]
     path = workspace.assignment_path(source)
     assert step(home, path).done == 0
-    solved = workspace.read_source(source)
+    solved = workspace.read_notebook(source)
     nbformat.write(filled_in(make_handout(solved), solved), home / path)
     assert step(home, path).left == ()
     (home / path).write_text("{")

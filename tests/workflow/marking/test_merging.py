@@ -2,9 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from course_lib.workflow.marking.answers import Answer
 from course_lib.workflow.marking.merging import merge
-from course_lib.workflow.marking.questions import Answer, Question
 from course_lib.workflow.marking.sheets import SheetRow
+from course_lib.workflow.notebook.questions import Question
 
 CODE, EARLIER, GONE = "bbbbbbbbbbbb-cccccc", "bbbbbbbbbbbb-dddddd", "cccccccccccc-cccccc"
 ANSWER = Answer("synthetic-1", Question("ps1", "why", "why", 3, "", "", ""), "So.", CODE)

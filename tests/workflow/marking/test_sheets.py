@@ -5,8 +5,9 @@ import openpyxl
 import pytest
 
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.marking.questions import Answer, Question
+from course_lib.workflow.marking.answers import Answer
 from course_lib.workflow.marking.sheets import SheetRow, read_sheet_rows, write_sheet
+from course_lib.workflow.notebook.questions import Question
 
 WHY = Question("ps1", "why", "why", 2, "Why?", "So.", "=2 if so")
 CODE = "bbbbbbbbbbbb-cccccc"

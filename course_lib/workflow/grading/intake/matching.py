@@ -7,8 +7,8 @@ from functools import lru_cache
 from rapidfuzz.fuzz import ratio
 
 from course_lib.workflow.assignment.model import Slot, Worksheet
-from course_lib.workflow.grading.intake.reading import StudentCell, comparable, defined_names
-from course_lib.workflow.notebook.handout import CODE_STUB, TEXT_STUB
+from course_lib.workflow.grading.intake.reading import StudentCell, defined_names
+from course_lib.workflow.notebook.cells import comparable, is_attempt
 
 _EDITED, _BARELY_EDITED = 60, 90  # Percentages of likeness.
 _handed_out_text = lru_cache(maxsize=1024)(comparable)
@@ -22,6 +22,7 @@ class Matching:
         self.found: list[list[int]] = [[] for _ in self.slots]
         self.taken: set[int] = set()
         self.adopted: set[int] = set()  # Slots whose answer was in a cell that the student added.
+        self._handed_out = worksheet.handout["cells"]
         self._texts = [_handed_out_text(slot.handed_out) for slot in self.slots]
 
         self._by_key([slot.name for slot in self.slots], lambda cell: cell.grade_id)
@@ -34,7 +35,7 @@ class Matching:
         self._answers_by_position()
 
     def is_attempt(self, s: int, cell: StudentCell) -> bool:
-        return cell.text not in ("", self._texts[s], CODE_STUB, TEXT_STUB)
+        return is_attempt(cell.source, self._handed_out[s])
 
     def attempts(self, s: int) -> list[int]:
         return [c for c in self.found[s] if self.is_attempt(s, self.cells[c])]

@@ -20,12 +20,13 @@ from typing import Any
 import numpy as np
 import psutil
 
+from course_lib.data.variants import LONGEST_ID, student_id_in
+from course_lib.teaching.problems import message_of
 from course_lib.workflow.assignment.author import Author
 from course_lib.workflow.grading.sandbox.confinement import Readable, confine
 from course_lib.workflow.grading.sandbox.given_names import GivenNames
 from course_lib.workflow.grading.sandbox.messages import Limits, Request, RunCell, RunTrial, Start
 from course_lib.workflow.grading.sandbox.shell import StudentShell
-from course_lib.workflow.shell import message_of
 
 _dumps, _load = json.dumps, pickle.load  # A student who replaces these still gets a grade.
 
@@ -105,8 +106,9 @@ class _Notebook:
                 trial = pickle.loads(request.pickled_trial)
                 return {"observation": trial.run(self._shell.user_ns)}
             return {}
-        variant = self._shell.user_ns.get("STUDENT_ID")
-        return {"variant": str(variant)[:200] if isinstance(variant, str | int) else None}
+        with suppress(Exception, KeyboardInterrupt), self._running(Author.INSTRUCTOR):
+            return {"variant": student_id_in(self._shell.user_ns)[:LONGEST_ID]}
+        return {}
 
     @contextmanager
     def _running(self, author: Author) -> Iterator[None]:

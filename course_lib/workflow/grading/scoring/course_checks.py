@@ -7,15 +7,17 @@ from functools import lru_cache
 
 import cloudpickle
 
-from course_lib.data.variants import normalise_id
+from course_lib.data.variants import LONGEST_ID, normalise_id
+from course_lib.teaching.exercise import Exercise
 from course_lib.teaching.judging import Outcome, judge
+from course_lib.teaching.plain import UNCALLED
+from course_lib.teaching.problems import Problem
 from course_lib.workflow.assignment.check_cells import task_in
 from course_lib.workflow.assignment.model import Slot
 from course_lib.workflow.grading.sandbox.messages import ReadVariant, RunTrial
 from course_lib.workflow.grading.sandbox.session import Execution
-from course_lib.workflow.grading.scoring.check_problems import error_in, retold
 from course_lib.workflow.grading.scoring.plain_tests import Score
-from course_lib.workflow.grading.scoring.replies import CellRun, error_output, text_output
+from course_lib.workflow.grading.scoring.replies import CellRun, Error, error_output, text_output
 
 _task_in = lru_cache(maxsize=256)(task_in)
 # Judging redirects the standard streams, and a Dask worker's threads share them.
@@ -24,7 +26,9 @@ _ONE_JUDGE_AT_A_TIME = threading.Lock()
 
 def read_variant(execution: Execution) -> str:
     typed = execution.ask(ReadVariant()).content.get("variant")
-    return normalise_id(typed[:200].encode(errors="replace").decode() if type(typed) is str else "")
+    return normalise_id(
+        typed[:LONGEST_ID].encode(errors="replace").decode() if type(typed) is str else ""
+    )
 
 
 def score_check(
@@ -50,6 +54,22 @@ def score_check(
     run = CellRun(
         [text_output(message) if points >= slot.points else error_output("Wrong", message)]
     )
-    if not blank and not (isinstance(observation, dict) and "result" in observation):
-        run, message = replace(run, error=error_in(message)), retold(message, exercise, own_lines)
+    if problem := verdict.problem:
+        error = Error.of(problem.error, problem.message, [problem.line], problem.missing_module)
+        run = replace(run, error=error if problem.error else None)
+        message = censored(problem, exercise, own_lines).in_words(exercise.name)
     return Score(points, message, verdict.mistake, verdict.section or None, blank), run
+
+
+def censored(problem: Problem, exercise: Exercise, own_lines: Collection[str]) -> Problem:
+    """Only words that are known here: the student's process can put the hidden inputs in any."""
+    error = Error(problem.error, problem.message, (problem.line,), None).censored(own_lines)
+    return replace(
+        problem,
+        detail=problem.detail
+        if problem.detail in (UNCALLED, *exercise.forbids)
+        else "something else",
+        error=error.name,
+        message=error.message,
+        line=problem.line if problem.line in own_lines else "",
+    )

@@ -9,6 +9,7 @@ from typing import Any
 
 import nh3
 
+from course_lib.teaching.problems import LONGEST_MESSAGE
 from course_lib.workflow.grading.sandbox.process import Reply
 from course_lib.workflow.grading.sandbox.watchdog import Stop
 from course_lib.workflow.html.markdown import markdown
@@ -24,6 +25,15 @@ class Error:
     message: str
     lines: tuple[str, ...]  # Of the notebook, from the running cell inwards.
     missing_module: str | None
+
+    @classmethod
+    def of(cls, name: str, message: str, lines: list[Any], module: str) -> "Error":
+        """Cut down to size, since it is what the student's process says."""
+        kept = tuple(line for line in lines[:4] if isinstance(line, str))
+        module = module.partition(".")[0][:60]
+        return cls(
+            name[:60], message[:LONGEST_MESSAGE], kept, module if module.isidentifier() else None
+        )
 
     @property
     def is_a_denial(self) -> bool:
@@ -82,10 +92,8 @@ def _text(container: Any, key: str) -> str:
 
 
 def _error(raw: Any) -> Error:
-    lines = tuple(line for line in _of(list, raw, "lines")[:4] if isinstance(line, str))
-    module = _text(raw, "module").partition(".")[0][:60]
-    name, message = _text(raw, "name")[:60], _text(raw, "message")[:300]
-    return Error(name, message, lines, module if module.isidentifier() else None)
+    lines = _of(list, raw, "lines")
+    return Error.of(_text(raw, "name"), _text(raw, "message"), lines, _text(raw, "module"))
 
 
 def _output(raw: Any) -> Output | None:

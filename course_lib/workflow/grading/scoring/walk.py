@@ -14,7 +14,7 @@ from course_lib.workflow.grading.sandbox.session import Execution
 from course_lib.workflow.grading.scoring.course_checks import read_variant, score_check
 from course_lib.workflow.grading.scoring.plain_tests import Score, answer_failure, score_test
 from course_lib.workflow.grading.scoring.replies import CellRun, Output, text_output
-from course_lib.workflow.notebook.handout import Cell, Notebook
+from course_lib.workflow.notebook.cells import Cell, Notebook
 
 TIME_LIMITS_FOR_ADDED_CELLS = 5  # All of them together, in multiples of one cell's limit.
 MOST_OUTPUT = 20 * MEGABYTE

@@ -39,7 +39,7 @@ RAISES = """def my_mse(y, y_hat):
     raise ValueError(seen)"""
 FORGES = f"""{RAISES}
 from course_lib.teaching import probing
-probing.describe = lambda error, *_: f'{{error}}\\n`my_mse` stopped at `{{error}}` with KeyError'"""
+probing.crash = lambda error, *_: probing.Problem("crash", *[str(error)] * 6)"""
 
 
 def for_the_marker(result):
@@ -56,6 +56,8 @@ def paper(student_id, **answers):
 CLASS = {
     "right": paper("s1"),
     "number as ID": paper(1042),
+    "stray comma": paper(("s2",)),
+    "decimal ID": paper(2027.1042),
     "stripped": paper("s2").without("metadata", "id"),
     "mistaken": paper("s3", typical="typical = np.median(heights)"),
     "blank": Paper(SOURCE, {}),
@@ -82,7 +84,14 @@ def results(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("student", "variant"), [("right", "s1"), ("number as ID", "1042"), ("stripped", "s2")]
+    ("student", "variant"),
+    [
+        ("right", "s1"),
+        ("number as ID", "1042"),
+        ("stripped", "s2"),
+        ("stray comma", "('s2',)"),
+        ("decimal ID", "2027.1042"),
+    ],
 )
 def test_right_work_is_right_on_its_own_variant(results, student, variant):
     result = results[student]

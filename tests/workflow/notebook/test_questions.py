@@ -2,7 +2,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from course_lib.workflow.marking.questions import written_questions
+from course_lib.workflow.marking.answers import written_questions
 from tests.workflow.lms.courses import bare_course
 
 WRITTEN = {"nbgrader": {"grade_id": "why", "grade": True, "solution": True, "points": 2}}
@@ -16,19 +16,25 @@ SCHEME = "=== BEGIN MARK SCHEME ===\n2: so.\n=== END MARK SCHEME ==="
 @pytest.mark.parametrize(
     ("cell", "expected"),
     [
-        (new_markdown_cell(OURS, metadata=WRITTEN), ("Why?", "So.", "2: so.")),
-        (new_markdown_cell("Rubrics differ.", metadata=WRITTEN), ("Why?", "Rubrics differ.", "")),
-        (new_markdown_cell("", metadata=WRITTEN), ("Why?", "", "")),
-        (new_markdown_cell(f"Draw.\n{SCHEME}", metadata=TASK), ("Draw.", "", "2: so.")),
+        (new_markdown_cell(OURS, metadata=WRITTEN), ("Task 1\n\nWhy?", "So.", "2: so.")),
+        (
+            new_markdown_cell("Rubrics differ.", metadata=WRITTEN),
+            ("Task 1\n\nWhy?", "Rubrics differ.", ""),
+        ),
+        (new_markdown_cell("", metadata=WRITTEN), ("Task 1\n\nWhy?", "", "")),
+        (
+            new_markdown_cell(f"Draw.\n{SCHEME}", metadata=TASK),
+            ("Task 1\n\nWhy?\n\nDraw.", "", "2: so."),
+        ),
         (
             new_code_cell("x = 1\n### BEGIN SOLUTION\nplot(x)\n### END SOLUTION", metadata=WRITTEN),
-            ("Why?\n\nx = 1", "plot(x)", ""),
+            ("Task 1\n\nWhy?\n\nx = 1", "plot(x)", ""),
         ),
     ],
 )
 def test_guidance_is_taken_from_any_nbgrader_notebook(tmp_path, cell, expected):
     course = bare_course(tmp_path)
-    cells = [new_markdown_cell("Earlier"), new_markdown_cell("Why?"), cell]
+    cells = [new_markdown_cell("Earlier"), new_markdown_cell("## Task 1 (2 points)\nWhy?"), cell]
     nbformat.write(new_notebook(cells=cells), course.source("ps1") / "ps1.ipynb")
     [question] = written_questions(course, "ps1")
-    assert (question.text, question.model_answer, question.rubric) == expected
+    assert (question.in_full, question.model_answer, question.rubric) == expected

@@ -8,7 +8,9 @@ import pytest
 
 import course_lib as cl
 from course_lib.teaching.exercise import Exercise
-from course_lib.workflow.grading.scoring.check_problems import retold
+from course_lib.teaching.judging import check
+from course_lib.teaching.problems import WORDING, Problem
+from course_lib.workflow.grading.scoring.course_checks import censored
 
 HIDDEN = 90210.5
 EXERCISE = Exercise(
@@ -38,9 +40,9 @@ def names_it(x):
 
 
 def told(answer):
-    problem = EXERCISE.trial(0).run({"f": answer})["problem"]
+    verdict = check(EXERCISE, answer)
     own_lines = {line.strip() for line in inspect.getsource(sys.modules[__name__]).splitlines()}
-    return problem, retold(problem, EXERCISE, own_lines)
+    return verdict.message, censored(verdict.problem, EXERCISE, own_lines).in_words("f")
 
 
 @pytest.mark.parametrize(
@@ -54,11 +56,11 @@ def test_the_checkers_fixed_sentences_are_kept(answer):
 @pytest.mark.parametrize(
     ("answer", "words"),
     [
-        (looks_it_up, "`f` stopped with KeyError, at your line `return {}[x]`."),
+        (looks_it_up, "`f` stopped at `return {}[x]` with KeyError"),
         (uses_a_caret, "a power is `**`"),
         (misspells, "NameError: name 'xx' is not defined"),
-        (names_it, "stopped with NameError, at"),
-        (lambda: 1, "could not call `f`, or could not use what it returned: it met TypeError."),
+        (names_it, "with NameError"),
+        (lambda: 1, "Python said: TypeError"),
         (lambda x: type(str(x), (), {})(), "needs numbers or text"),
     ],
 )
@@ -66,3 +68,21 @@ def test_an_error_is_named_without_its_message(answer, words):
     _, message = told(answer)
     assert words in message
     assert "9021" not in message
+
+
+@pytest.mark.parametrize("kind", [*WORDING, str(HIDDEN)])
+def test_no_field_of_a_forged_problem_carries_the_input(kind):
+    forged = dict.fromkeys(vars(Problem("")), str(HIDDEN)) | {"kind": kind}
+    assert "9021" not in censored(Problem.read(forged), EXERCISE, {"return x"}).in_words("f")
+
+
+def with_a_note(x):
+    error = ValueError(f"too few rows\nfor {x}")
+    error.add_note("This was in fold 1")
+    raise error
+
+
+def test_an_error_with_a_note_is_whole_in_a_lesson_and_named_in_feedback():
+    in_a_lesson, in_feedback = told(with_a_note)
+    assert in_a_lesson.endswith(f"with ValueError: too few rows\nfor {HIDDEN}\nThis was in fold 1")
+    assert in_feedback == "`f` stopped at `raise error` with ValueError"

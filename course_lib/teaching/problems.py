@@ -1,0 +1,100 @@
+"""Why an answer gave no result: data where the answer runs, and words where it is judged."""
+
+import re
+import traceback
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+LONGEST_MESSAGE = 1_000
+WORDING = {
+    "not a function": "`{name}` should be a function, written with `def`.",
+    "no return": "`{name}` gives nothing back. End it with `return`: printing is not returning.",
+    "uses library": (
+        "This hands the work to the library's `{detail}`. Write the steps yourself here."
+    ),
+    "not plain": "The check needs numbers or text, and `{name}` gave {detail}.",
+    "crash": "{advice}\n`{name}` stopped{where} with {cause}",
+    "uncallable": (
+        "The check could not call `{name}`, or could not use what it returned. Compare its "
+        "arguments and its result with the task. Python said: {cause}"
+    ),
+}
+# What Python and NumPy say of the commonest slips, and what the slip usually is.
+ADVICE = {
+    r"bitwise_xor|for \^": "In Python a power is `**`, not `^`.",
+    r"multiply sequence|(operand type.*|between instances of.*)'list'": (
+        "A list does no arithmetic. Wrap it in `np.array(...)` first."
+    ),
+    r"'(numpy\.)?float(64)?' object cannot be interpreted as an integer|indices must be integers": (
+        "A count or a position must be a whole number: use `//` or `round`."
+    ),
+    r"'(numpy\.\w+|float|int)' object is not callable": (
+        "Round brackets call a function. Multiplying needs `*`, and picking rows needs `[ ]`."
+    ),
+    r"'numpy.ndarray' object has no attribute 'append'": (
+        "An array cannot grow. Turn it into a list first, with `list(...)`."
+    ),
+    r"(operand type|between instances of).*'CrossValidation'": (
+        "`cross_validate` gives a whole result. Its error is `.mse`."
+    ),
+    r"(operand type|between instances of).*method'": "A call such as `.mean()` needs its brackets.",
+    r"could not be broadcast|matmul: Input operand": (
+        "Two arrays differ in length or shape. Did you pick the same rows from each?"
+    ),
+    r"truth value of an array": "`if` and `and` take one value. Combine masks with `&` and `|`.",
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: str  # A key of WORDING.
+    detail: str = ""  # The forbidden name, or what could not be made plain.
+    error: str = ""  # The exception's class.
+    message: str = ""
+    line: str = ""  # The last of the learner's own lines to run.
+    missing_module: str = ""
+    advice: str = ""
+
+    @classmethod
+    def read(cls, sent: Any) -> "Problem":
+        """From a trial's report, which may be forged: only text is taken, and never the advice."""
+        fields = sent if isinstance(sent, dict) else {}
+
+        def text(key: str) -> str:
+            value = fields.get(key)
+            kept = value[:LONGEST_MESSAGE] if isinstance(value, str) else ""
+            return kept.encode(errors="replace").decode()
+
+        advice = (words for sign, words in ADVICE.items() if re.search(sign, text("message")))
+        keys = ("kind", "detail", "error", "message", "line", "missing_module")
+        return cls(**{key: text(key) for key in keys}, advice=next(advice, ""))
+
+    def in_words(self, name: str) -> str:
+        wording = WORDING.get(self.kind, "`{name}` gave no result.")
+        where = f" at `{self.line[:120]}`" if self.line and "`" not in self.line else ""
+        cause = f"{self.error}: {self.message}" if self.message else self.error
+        return wording.format(name=name, where=where, cause=cause, **vars(self)).strip()
+
+
+def crash(error: BaseException, answer: list[FunctionType]) -> Problem:
+    """`answer` holds the learner's functions. No frame of the library or the probe is quoted."""
+    codes = {function.__code__ for function in answer}
+    steps = traceback.walk_tb(error.__traceback__)
+    own = traceback.StackSummary.extract(step for step in steps if step[0].f_code in codes)
+    return Problem(
+        "crash" if own else "uncallable",
+        error=type(error).__name__,
+        message=message_of(error),
+        line=own[-1].line or "" if own else "",
+        missing_module=error.name or "" if isinstance(error, ModuleNotFoundError) else "",
+    )
+
+
+def message_of(error: BaseException) -> str:
+    """All that an error says, with its notes, even if its own `__str__` fails."""
+    said = traceback.TracebackException(type(error), error, None)
+    message = str(error.msg if isinstance(error, SyntaxError) else said)
+    notes = getattr(error, "__notes__", None)
+    parts = [message[: LONGEST_MESSAGE // 2], *(notes if isinstance(notes, list) else ())]
+    return "\n".join(part for part in parts if isinstance(part, str)).strip()[:LONGEST_MESSAGE]

@@ -1,0 +1,38 @@
+"""The student's ID, read from a notebook without running it.
+
+A literal gives the ID that `data.variants.student_id_in` finds once the notebook runs.
+"""
+
+import ast
+import re
+
+from course_lib.data.variants import ID_NAME, LONGEST_ID, PLACEHOLDER_ID, normalise_id
+from course_lib.workflow.notebook.cells import Notebook
+
+_ASSIGNMENT = re.compile(rf"^{ID_NAME} *(?::[\w ]*)?=(?!=)(.*)", re.MULTILINE)
+
+
+def typed_ids(notebook: Notebook) -> set[str]:
+    """Each ID that the code sets, or the placeholder for one that cannot be read."""
+    code = (cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code")
+    return {_value(typed) for source in code for typed in _ASSIGNMENT.findall(source)}
+
+
+def with_id(handout: Notebook, student: str) -> Notebook:
+    """A copy with the ID typed in. Its cells are copies too."""
+    cells = [dict(cell) for cell in handout["cells"]]
+    for cell in cells:
+        if cell["cell_type"] == "code":
+            cell["source"] = _ASSIGNMENT.sub(lambda _: f'{ID_NAME} = "{student}"', cell["source"])
+    return {**handout, "cells": cells}
+
+
+def _value(typed: str) -> str:
+    try:
+        match ast.parse(typed.strip()[: 10 * LONGEST_ID]).body:
+            case [ast.Expr(value), *_]:
+                student = normalise_id(ast.literal_eval(value))
+                return student if len(student) <= LONGEST_ID else PLACEHOLDER_ID
+    except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
+        pass
+    return PLACEHOLDER_ID
