@@ -1,4 +1,4 @@
-"""A CSV or TSV file as rows of text cells, with its separator and decimal mark found."""
+"""A CSV or TSV file as rows of text cells, with its separator found."""
 
 import csv
 import io
@@ -8,10 +8,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 
-from course_lib.data.tables.numbers import parse_number, proven_marks
-from course_lib.data.tables.source import Rows, TableError, check_size, read_bytes
+from course_lib.data.tables.numbers import parse_number
+from course_lib.data.tables.source import Rows, TableError, check_size
 
 # Ties go to the earlier one: a comma is the likeliest to be there for another reason.
 _SEPARATORS = ("\t", ";", "|", ",")
@@ -25,19 +24,6 @@ class TextRows(Rows[str]):
     """Rows of text, exactly as many cells as each line has, and the separator between them."""
 
     separator: str
-
-    @property
-    def decimal(self) -> str | None:
-        """The decimal mark that the cells prove; None if they prove neither or both."""
-        marks = proven_marks(map(parse_number, {cell for row in self.rows for cell in row}))
-        return marks.pop() if len(marks) == 1 else None
-
-
-def read_rows(
-    path: str | Path, *, separator: str | None = None, encoding: str = "utf-8-sig"
-) -> TextRows:
-    """Read a delimited file's non-empty rows. Raises TableError."""
-    return split_rows(decode(read_bytes(Path(path)), encoding), separator)
 
 
 def decode(content: bytes, encoding: str) -> str:
@@ -61,8 +47,8 @@ def split_rows(text: str, separator: str | None = None) -> TextRows:
     r"""Split delimited text into its non-empty rows.
 
     >>> found = split_rows("name;mark\n\nAda;7,5\n")
-    >>> found.rows, found.lines, found.separator, found.decimal
-    ([('name', 'mark'), ('Ada', '7,5')], [1, 3], ';', ',')
+    >>> found.rows, found.lines, found.separator
+    ([('name', 'mark'), ('Ada', '7,5')], [1, 3], ';')
     """
     if hint := _EXCEL_HINT.match(text):
         separator, text = separator or hint[1], text[hint.end() :]
