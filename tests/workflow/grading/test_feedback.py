@@ -34,7 +34,9 @@ def course(tmp_path_factory):
     with open_gradebook(course) as gradebook:
         gradebook.find_grade("why", "ps1", "ps1", "hidden").manual_score = 1.5
         gradebook.find_grade("check_sign", "ps1", "ps1", "hidden").extra_credit = 1
-        gradebook.find_comment("total", "ps1", "ps1", "hidden").manual_comment = "Not *always* 3."
+        gradebook.find_comment(
+            "total", "ps1", "ps1", "hidden"
+        ).manual_comment = "Not *always* 3.\n- 2*3*4"
         gradebook.db.commit()
     rewrite_feedback(course, "ps1")
     return course
@@ -54,7 +56,7 @@ def test_no_hidden_test_is_shown(course, student):
 def test_marks_extra_credit_and_comments_on_code_are_shown(course):
     page = page_of(course, "hidden").read_text()
     assert "16.5 / 18" in page
-    assert "Not <em>always</em> 3." in page
+    assert "Not <em>always</em> 3.<br />\n- 2*3*4" in page
 
 
 def test_in_a_browser_maths_shows_nothing_is_fetched_and_html_stays_text(course):
