@@ -35,8 +35,8 @@ def test_with_many_rows_both_errors_near_the_noise_and_a_tiny_test_set_is_fair_b
     assert [many.training.mean(), many.true.mean()] == pytest.approx([4, 4], abs=0.1)
 
     line = cl.Linear().fit(*lesson.town.sample(many.n))
-    x, y = lesson.town.sample(500 * len(lesson.test), seed=1)
-    test = ((y - line.predict(x)) ** 2).reshape(500, -1).mean(axis=1)
+    x, y = lesson.town.sample(5000 * len(lesson.test), seed=1)
+    test = ((y - line.predict(x)) ** 2).reshape(5000, -1).mean(axis=1)
     assert test.mean() == pytest.approx(lesson.town.true_mse(line), rel=0.1)
     assert test.std() > 2
 

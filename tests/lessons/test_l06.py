@@ -56,14 +56,16 @@ def test_six_reports_differ_far_more_than_the_six_true_errors():
 @pytest.mark.parametrize("seed", range(5))
 def test_reports_centre_on_the_true_error_and_fourfold_rows_halve_their_spread(seed):
     lesson = run(6, "explore_test_rows", seed=seed)
-    explorer = lesson.explore_test_rows
-    few, more, many = (explorer(test_rows=rows) for rows in explorer.values[-3:])
-    assert many.reports.mean() == pytest.approx(lesson.its_true_error, rel=0.01)
-    spreads = np.std([few.reports, more.reports, many.reports], axis=1)
-    assert spreads[:-1] / spreads[1:] == pytest.approx([2, 2], rel=0.1)
-    assert few.close == pytest.approx(0.3, abs=0.03)
-    assert many.close == pytest.approx(0.88, abs=0.04)
-    assert 0.4 < np.mean(few.reports < lesson.floor) < 0.6
+    true, sizes = lesson.its_true_error, lesson.explore_test_rows.values[-3:]
+    frame = lesson.explore_test_rows(test_rows=sizes[-1])
+    # The last frame's rows make more of the small test sets than their own frames have.
+    few, more = (frame.squared_errors.reshape(-1, size).mean(axis=1) for size in sizes[:2])
+    many = frame.reports
+    assert few.mean() == pytest.approx(true, rel=0.01)
+    assert [few.std() / more.std(), more.std() / many.std()] == pytest.approx([2, 2], rel=0.1)
+    assert np.mean(abs(few / true - 1) < 0.1) == pytest.approx(0.3, abs=0.03)
+    assert frame.close == pytest.approx(0.88, abs=0.04)
+    assert 0.4 < np.mean(few < lesson.floor) < 0.6
 
 
 def test_the_last_cars_give_twice_the_error_of_random_ones():
