@@ -1,10 +1,12 @@
 """A learner's check of an assignment before it is handed in: intact, finished, passing."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from course_lib.data.variants import PLACEHOLDER_ID
+from course_lib.teaching.problems import LONGEST_MESSAGE
 from course_lib.workflow import materials
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.notebook.cells import (
@@ -146,4 +148,8 @@ def _name(cell: Cell) -> str:
 def _complaint(error: Cell) -> str:
     if error["ename"] in ("NotAttempted", "CheckFailed"):
         return str(error["evalue"])
-    return f"{error['ename']}: {error['evalue']}"[:300]
+    # The kernel sends an error's notes only as the entries that follow it in the traceback.
+    said = f"{error['ename']}: {error['evalue']}"
+    entries = [re.sub(r"\x1b\[[\d;]*m", "", entry) for entry in error["traceback"]]
+    notes = entries[entries.index(said) + 1 :] if said in entries else []
+    return "\n".join([said, *notes])[:LONGEST_MESSAGE]

@@ -8,6 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 from urllib.parse import unquote
 
+from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.results import TaskResult
 from course_lib.workflow.html.markdown import FindPicture
 from course_lib.workflow.notebook.cells import Cell, grade_id, is_answer
@@ -71,7 +72,10 @@ class Pictures:
 
     def _read_cells(self, notebook: str) -> list[Cell]:
         path = self._folder / f"{notebook}.ipynb"
-        return read_notebook(path)["cells"] if path.exists() else []
+        try:
+            return list(read_notebook(path)["cells"])
+        except CourseError:  # Missing, or grown past a limit. The page is still written.
+            return []
 
 
 def _attachment(cell: Cell, name: str) -> str | None:

@@ -96,6 +96,12 @@ def test_garbled_points_are_passed_over_as_the_grader_does(saved):
     assert check_assignment(saved(notebook)).ready
 
 
+def test_an_error_is_reported_with_its_note(saved):
+    notebook = filled_in(BLANK, SOURCE)
+    cell_named(notebook, "typical").source = "e = ValueError('few')\ne.add_note('Fold 1')\nraise e"
+    assert check_assignment(saved(notebook)).checks["typical"] == "ValueError: few\nFold 1"
+
+
 def test_an_id_that_changes_midway_is_not_ready(saved):
     notebook = filled_in(BLANK, SOURCE)
     cell_named(notebook, "my_mse").source += "\nSTUDENT_ID = 'another'"
