@@ -53,7 +53,7 @@ class Problem:
     error: str = ""  # The exception's class.
     message: str = ""
     line: str = ""  # The last of the learner's own lines to run.
-    missing_module: str = ""
+    module: str = ""  # The one that could not be imported.
     advice: str = ""
 
     @classmethod
@@ -67,7 +67,7 @@ class Problem:
             return kept.encode(errors="replace").decode()
 
         advice = (words for sign, words in ADVICE.items() if re.search(sign, text("message")))
-        keys = ("kind", "detail", "error", "message", "line", "missing_module")
+        keys = ("kind", "detail", "error", "message", "line", "module")
         return cls(**{key: text(key) for key in keys}, advice=next(advice, ""))
 
     def in_words(self, name: str) -> str:
@@ -87,7 +87,7 @@ def crash(error: BaseException, answer: list[FunctionType]) -> Problem:
         error=type(error).__name__,
         message=message_of(error),
         line=own[-1].line or "" if own else "",
-        missing_module=error.name or "" if isinstance(error, ModuleNotFoundError) else "",
+        module=error.name or "" if isinstance(error, ModuleNotFoundError) else "",
     )
 
 

@@ -1,8 +1,8 @@
 """Synthetic students, whose wrong answers are the assignments' known mistakes."""
 
 import random
-from collections.abc import Iterator
 
+from course_lib.data.variants import PLACEHOLDER_ID
 from course_lib.teaching.task import Task
 from course_lib.workflow.assignment.check_cells import answer_source, task_in
 from course_lib.workflow.course.folder import CourseFolder
@@ -13,7 +13,7 @@ from course_lib.workflow.notebook.files import notebook_bytes, read_notebook
 from course_lib.workflow.notebook.handout import make_handout
 from course_lib.workflow.notebook.questions import solution_of
 from course_lib.workflow.notebook.regions import without_markers
-from course_lib.workflow.notebook.student_id import with_id
+from course_lib.workflow.notebook.student_id import typed_ids
 
 PREFIX = "synthetic-"
 _SHARE_LEFT_BLANK = 0.2  # Of the answers that are not right.
@@ -37,13 +37,9 @@ def add_sample_class(course: CourseFolder, size: int, assignments: list[str]) ->
         for assignment in assignments:
             for path in course.notebooks(assignment):
                 source = read_notebook(path)
-                handout, checks = make_handout(source), _checks(source)
+                checks, topic = _checks(source), f"{assignment}/{path.name}"
                 for student in students:
-                    work = with_id(handout, student)
-                    for position, answer in _answers(
-                        student, f"{assignment}/{path.name}", source, checks, seed
-                    ):
-                        work["cells"][position]["source"] = answer
+                    work = _work(student, topic, source, checks, seed)
                     file = course.submitted(student, assignment) / path.name
                     write_atomically(file, notebook_bytes(work))
 
@@ -59,25 +55,25 @@ def _checks(source: Notebook) -> dict[int, list[Task]]:
     return checks
 
 
-def _answers(
+def _work(
     student: str, topic: str, source: Notebook, checks: dict[int, list[Task]], seed: int
-) -> Iterator[tuple[int, str]]:
+) -> Notebook:
     ability = random.Random(student).betavariate(5, 2)
     chance = random.Random(f"{student}/{topic}")
-    for position, tasks in checks.items():
-        cell = source["cells"][position]
-        in_code = cell["cell_type"] == "code"
-        if chance.random() < ability:
-            yield (
-                position,
-                without_markers(cell["source"]).strip() if in_code else solution_of(cell)[0],
-            )
+    work = make_handout(source)
+    for position, (cell, solved) in enumerate(zip(work["cells"], source["cells"], strict=True)):
+        if not is_answer(cell):
+            if typed_ids({"cells": [cell]}):
+                cell["source"] = cell["source"].replace(f'"{PLACEHOLDER_ID}"', f'"{student}"', 1)
+        elif chance.random() < ability:
+            code = without_markers(solved["source"]).strip()
+            cell["source"] = code if cell["cell_type"] == "code" else solution_of(solved)[0]
         elif chance.random() > _SHARE_LEFT_BLANK:
-            wrong = (
-                _mistake(tasks, student, seed, chance) if in_code else chance.choice(_VAGUE_ANSWERS)
-            )
-            if wrong:
-                yield position, wrong
+            if cell["cell_type"] != "code":
+                cell["source"] = chance.choice(_VAGUE_ANSWERS)
+            elif tasks := checks[position]:
+                cell["source"] = _mistake(tasks, student, seed, chance)
+    return work
 
 
 def _mistake(tasks: list[Task], student: str, seed: int, chance: random.Random) -> str:

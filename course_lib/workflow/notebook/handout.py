@@ -18,7 +18,7 @@ from course_lib.workflow.notebook.cells import (
     is_attempt,
     is_locked,
 )
-from course_lib.workflow.notebook.regions import Region
+from course_lib.workflow.notebook.regions import Region, as_shown
 
 
 def without_outputs(notebook: Notebook) -> Notebook:
@@ -62,6 +62,4 @@ def _student_text(cell: Cell) -> str:
     stub = CODE_STUB if cell["cell_type"] == "code" else TEXT_STUB
     if is_answer(cell) and not Region.SOLUTION.is_in(text):
         return stub
-    for region in Region:
-        text, _ = region.split(text, stub if region is Region.SOLUTION else "")
-    return text
+    return as_shown(text, stub)

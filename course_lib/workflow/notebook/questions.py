@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from course_lib.workflow.notebook import cells
 from course_lib.workflow.notebook.cells import Cell, Notebook
-from course_lib.workflow.notebook.regions import Region
+from course_lib.workflow.notebook.regions import Region, as_shown
 from course_lib.workflow.wording import task_label
 
 # Fenced code is matched too, so that a comment in it is passed over.
@@ -46,7 +46,7 @@ def questions_in(notebooks: Mapping[str, Notebook]) -> Iterator[Question]:
             reach = every[previous + 1 :] if position == graded[-1] else lead_up
             commented = (c for c in reach if cells.is_answer(c) or cells.is_by_hand(c))
             prose = (c for c in lead_up if c["cell_type"] == "markdown" and not cells.is_answer(c))
-            title, text = _from_last_heading("\n\n".join(_shown(c["source"]) for c in prose))
+            title, text = _from_last_heading("\n\n".join(as_shown(c["source"]) for c in prose))
             schemes = (Region.MARK_SCHEME.split(c["source"])[1] for c in reversed(lead_up))
             model_answer, rubric = solution_of(cell)
             has_given = cells.is_written(cell) and Region.SOLUTION.is_in(cell["source"])
@@ -60,7 +60,7 @@ def questions_in(notebooks: Mapping[str, Notebook]) -> Iterator[Question]:
                 model_answer=model_answer,
                 rubric=_paragraphs(rubric, *schemes),
                 title=title,
-                given=_shown(cell["source"]) if has_given else "",
+                given=as_shown(cell["source"]) if has_given else "",
                 by_hand=cells.is_by_hand(cell),
                 answered_in_code=cell["cell_type"] == "code",
                 commented_cells=tuple(str(cells.grade_id(c)) for c in commented),
@@ -74,12 +74,6 @@ def solution_of(cell: Cell) -> tuple[str, str]:
         _, text = Region.SOLUTION.split(text)
     model_answer, *rubric = _RUBRIC.split(text.strip(), maxsplit=1)
     return _MODEL_ANSWER.sub("", model_answer).strip(), _paragraphs(*rubric)
-
-
-def _shown(text: str) -> str:
-    for region in Region:
-        text, _ = region.split(text)
-    return text
 
 
 def _from_last_heading(text: str) -> tuple[str, str]:

@@ -40,5 +40,12 @@ class Region(Enum):
 MARKERS = tuple(marker for region in Region for marker in region.markers)
 
 
+def as_shown(text: str, stub: str = "") -> str:
+    """What students see of the text, with `stub` in place of each solution."""
+    for region in Region:
+        text, _ = region.split(text, stub if region is Region.SOLUTION else "")
+    return text
+
+
 def without_markers(text: str) -> str:
     return "\n".join(line for line in text.split("\n") if not any(m in line for m in MARKERS))

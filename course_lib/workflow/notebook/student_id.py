@@ -18,15 +18,6 @@ def typed_ids(notebook: Notebook) -> set[str]:
     return {_value(typed) for source in code for typed in _ASSIGNMENT.findall(source)}
 
 
-def with_id(handout: Notebook, student: str) -> Notebook:
-    """A copy with the ID typed in. Its cells are copies too."""
-    cells = [dict(cell) for cell in handout["cells"]]
-    for cell in cells:
-        if cell["cell_type"] == "code":
-            cell["source"] = _ASSIGNMENT.sub(lambda _: f'{ID_NAME} = "{student}"', cell["source"])
-    return {**handout, "cells": cells}
-
-
 def _value(typed: str) -> str:
     try:
         match ast.parse(typed.strip()[: 10 * LONGEST_ID]).body:

@@ -17,7 +17,13 @@ from course_lib.workflow.assignment.model import Slot
 from course_lib.workflow.grading.sandbox.messages import ReadVariant, RunTrial
 from course_lib.workflow.grading.sandbox.session import Execution
 from course_lib.workflow.grading.scoring.plain_tests import Score
-from course_lib.workflow.grading.scoring.replies import CellRun, Error, error_output, text_output
+from course_lib.workflow.grading.scoring.replies import (
+    CellRun,
+    Error,
+    error_from,
+    error_output,
+    text_output,
+)
 
 _task_in = lru_cache(maxsize=256)(task_in)
 # Judging redirects the standard streams, and a Dask worker's threads share them.
@@ -55,7 +61,7 @@ def score_check(
         [text_output(message) if points >= slot.points else error_output("Wrong", message)]
     )
     if problem := verdict.problem:
-        error = Error.of(problem.error, problem.message, [problem.line], problem.missing_module)
+        error = error_from({**vars(problem), "name": problem.error})
         run = replace(run, error=error if problem.error else None)
         message = censored(problem, exercise, own_lines).in_words(exercise.name)
     return Score(points, message, verdict.mistake, verdict.section or None, blank), run

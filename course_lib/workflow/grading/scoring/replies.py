@@ -26,15 +26,6 @@ class Error:
     lines: tuple[str, ...]  # Of the notebook, from the running cell inwards.
     missing_module: str | None
 
-    @classmethod
-    def of(cls, name: str, message: str, lines: list[Any], module: str) -> "Error":
-        """Cut down to size, since it is what the student's process says."""
-        kept = tuple(line for line in lines[:4] if isinstance(line, str))
-        module = module.partition(".")[0][:60]
-        return cls(
-            name[:60], message[:LONGEST_MESSAGE], kept, module if module.isidentifier() else None
-        )
-
     @property
     def is_a_denial(self) -> bool:
         """Whether it is how an attempt on a private file or on the network ends."""
@@ -66,7 +57,7 @@ class CellRun:
         number = content.get("number")
         return cls(
             outputs=outputs,
-            error=_error(content["error"]) if content.get("error") else None,
+            error=error_from(content["error"]) if content.get("error") else None,
             stop=reply.stop,
             number=number if isinstance(number, float) else None,
             wrote_to_stderr=bool(content.get("wrote_to_stderr")),
@@ -91,9 +82,11 @@ def _text(container: Any, key: str) -> str:
     return str(_of(str, container, key).encode(errors="replace").decode())
 
 
-def _error(raw: Any) -> Error:
-    lines = _of(list, raw, "lines")
-    return Error.of(_text(raw, "name"), _text(raw, "message"), lines, _text(raw, "module"))
+def error_from(raw: Any) -> Error:
+    lines = tuple(line for line in _of(list, raw, "lines")[:4] if isinstance(line, str))
+    module = _text(raw, "module").partition(".")[0][:60]
+    name, message = _text(raw, "name")[:60], _text(raw, "message")[:LONGEST_MESSAGE]
+    return Error(name, message, lines, module if module.isidentifier() else None)
 
 
 def _output(raw: Any) -> Output | None:
