@@ -118,10 +118,10 @@ class KFold(TrainOnTheRest):
     def __post_init__(self) -> None:
         check_whole_number(self.k, "k", least=2)
 
-    def test_sets(self, n: int, y: Data, groups: Data) -> list[Rows] | Rows:
+    def test_sets(self, n: int, y: Data, groups: Data) -> list[Rows]:
         _check_enough(n, "rows", self.k)
         rows = np.random.default_rng(self.seed).permutation(n) if self.shuffle else np.arange(n)
-        return np.array_split(rows, self.k) if n % self.k else rows.reshape(self.k, -1)
+        return np.array_split(rows, self.k)
 
     def get_n_splits(self, X: Data = None, y: Data = None, groups: Data = None) -> int:
         return self.k

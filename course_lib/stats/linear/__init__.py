@@ -1,1 +1,1 @@
-"""Lines and polynomials, fitted by least squares."""
+"""Lines and polynomials, fitted by least squares. Start reading at `definition`."""

@@ -66,7 +66,7 @@ class LinearModel(Estimator):
         return self.intercept_ + self.columns_.features(X) @ self.coef_
 
     def basis(self, X: Floats, y: Floats, penalties: list[float]) -> tuple[Floats, Floats]:
-        """Directions and shares for the cross-validation shortcuts, as in `identities`."""
+        """Directions and shares for the cross-validation shortcuts, as in `held_out`."""
         self.check_settings()
         summary = Summary(X, y, bool(self.intercept))
         return summary.basis(self._solve(summary, min(penalties)), X, np.array(penalties))

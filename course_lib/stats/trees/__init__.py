@@ -1,4 +1,4 @@
-"""Regression trees. Start reading at `tree`, then `growth`."""
+"""Regression trees. Start reading at `definition`, then `tree`."""
 
 from course_lib.stats.trees.tree import RegressionTree
 

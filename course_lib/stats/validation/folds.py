@@ -34,6 +34,10 @@ class Folds:
     def draw(cls, cv: Any, X: Data, y: Data, groups: Data) -> Self:
         """The splits of one of our splitters, of a foreign one, or of a list of pairs."""
         n = len(y)
+        if type(cv) is KFold and n >= cv.k:  # its test sets, without cutting and joining them
+            rows = np.random.default_rng(cv.seed).permutation(n) if cv.shuffle else np.arange(n)
+            fold = np.arange(cv.k + 1)
+            return cls(n, rows, fold * (n // cv.k) + np.minimum(fold, n % cv.k))
         if type(cv) in (HoldOut, LeaveOneOut, KFold, GroupKFold):
             return cls._of_tests(n, cv.test_sets(n, y, groups), {})
         if type(cv) is RollingOrigin:

@@ -13,9 +13,8 @@ from typing import Self
 
 import numpy as np
 
-from course_lib.stats.identities import blocks
 from course_lib.stats.inputs import Floats
-from course_lib.stats.linear.engine.triangles import cholesky
+from course_lib.stats.linear.engine.triangles import blocks, cholesky
 
 ROUNDING = 1e-14
 NEARLY_ORTHOGONAL = 10  # a condition number from which one pass gives orthonormal to ROUNDING

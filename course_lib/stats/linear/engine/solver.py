@@ -11,13 +11,13 @@ import numpy as np
 from course_lib.stats.inputs import Floats
 from course_lib.stats.linear.engine.precise import RunningProducts, precise_dot
 from course_lib.stats.linear.engine.triangles import (
+    BLOCK_CELLS,
     WELL_CONDITIONED,
     in_safe_range,
     inverse_of,
     triangle_of,
 )
 
-BLOCK_CELLS = 2**16  # a block of this size stays in the processor's cache
 TOO_ILL_FOR_PRODUCTS = 1e5  # past this condition number, even precise products lose to QR
 DEPENDENT = 1e-13  # a column this close to a mix of the others, for its size, adds nothing
 

@@ -9,7 +9,14 @@ import numpy as np
 from course_lib.stats.inputs import Floats
 
 WELL_CONDITIONED = 100  # squaring a condition number this small still leaves 12 digits
+BLOCK_CELLS = 2**16
 SMALL = 48  # larger triangles are worked by halves, several times faster than NumPy's routines
+
+
+def blocks(start: int, stop: int, cells_each: int) -> list[slice]:
+    """Pieces of a range that are small enough to stay in the processor's cache."""
+    step = max(BLOCK_CELLS // max(cells_each, 1), 1)
+    return [slice(first, min(first + step, stop)) for first in range(start, stop, step)]
 
 
 def triangle_of(table: Floats) -> Floats:

@@ -5,8 +5,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from course_lib.stats.identities import by_downdate, by_leverage, by_update, training_mse
 from course_lib.stats.inputs import Floats, Rows
+from course_lib.stats.linear.engine.held_out import (
+    by_downdate,
+    by_leverage,
+    by_update,
+    training_mse,
+)
 from course_lib.stats.linear.engine.polynomial_basis import quick_orthonormal_values
 from course_lib.stats.linear.polynomial import Polynomial, highest_degree, polynomial_basis
 from course_lib.stats.validation.folds import Folds
@@ -14,7 +19,7 @@ from course_lib.stats.validation.folds import Folds
 
 @dataclass(frozen=True)
 class SharedFit:
-    """The names are those of `identities`. Residuals are NaN in a fold that must be refitted."""
+    """The names are those of `held_out`. Residuals are NaN in a fold that must be refitted."""
 
     Q: Floats
     shares: Floats
