@@ -11,8 +11,8 @@ from course_lib.teaching.notices import publish
 
 
 def source(*functions: Callable[..., Any]) -> None:
-    """Display functions as the library has them, without their docstrings."""
-    show_code("\n\n\n".join(code_of(function) for function in functions))
+    """Display functions as a learner would type them: no annotations, and one line of docstring."""
+    show_code("\n\n\n".join(map(_plainly, functions)))
 
 
 def show_code(code: str) -> None:
@@ -32,15 +32,11 @@ def solution_code(exercise: Exercise, implementation: Callable[..., Any] | None 
     """The reference, or a mistake, as a learner would type it: no annotations, under its name."""
     code = code_of(implementation or exercise.reference)
     definition = _definition(code)
-    lines = code.splitlines()
     if isinstance(definition, ast.ClassDef):
         return code.replace(f"class {definition.name}", f"class {exercise.name}", 1)
-    body = "\n".join(lines[_last_line_of_signature(definition, lines) :])
+    arguments, body = _arguments_and_body(definition, code)
     if exercise.probe:
-        for argument in ast.walk(definition.args):
-            if isinstance(argument, ast.arg):
-                argument.annotation = None
-        return f"def {exercise.name}({ast.unparse(definition.args)}):\n{body}"
+        return f"def {exercise.name}({arguments}):\n{body}"
     steps, _, result = f"\n{textwrap.dedent(body)}".rpartition("\nreturn ")
     return f"{steps}\n{exercise.name} = {result}".strip()
 
@@ -52,8 +48,22 @@ def _definition(code: str) -> ast.FunctionDef | ast.ClassDef:
     return definition
 
 
-def _last_line_of_signature(definition: ast.FunctionDef, lines: list[str]) -> int:
-    line = definition.body[0].lineno - 1
-    while not lines[line - 1].strip() or lines[line - 1].lstrip().startswith("#"):
-        line -= 1
-    return line
+def _plainly(function: Callable[..., Any]) -> str:
+    code = code_of(function)
+    definition = _definition(code)
+    if isinstance(definition, ast.ClassDef):
+        return code
+    arguments, body = _arguments_and_body(definition, code)
+    summary = [f'    """{line}"""' for line in (function.__doc__ or "").splitlines()[:1]]
+    return "\n".join([f"def {definition.name}({arguments}):", *summary, body])
+
+
+def _arguments_and_body(definition: ast.FunctionDef, code: str) -> tuple[str, str]:
+    """The arguments without their annotations, and all that follows the signature."""
+    for argument in ast.walk(definition.args):
+        if isinstance(argument, ast.arg):
+            argument.annotation = None
+    lines, first = code.splitlines(), definition.body[0].lineno - 1
+    while not lines[first - 1].strip() or lines[first - 1].lstrip().startswith("#"):
+        first -= 1
+    return ast.unparse(definition.args), "\n".join(lines[first:])
