@@ -1,8 +1,10 @@
-"""Least squares in exact rational arithmetic, as an oracle."""
+"""The definition of least squares in exact rational arithmetic, as an oracle."""
 
 from fractions import Fraction
 
 import numpy as np
+
+from course_lib.stats.linear import definition
 
 
 def as_fractions(values):
@@ -14,10 +16,4 @@ def powers(x, degree):
 
 
 def least_squares(design, y):
-    """Gauss-Jordan elimination on the normal equations."""
-    system = design.T @ np.column_stack([design, as_fractions(y)])
-    for i in range(len(system)):
-        pivot = system[i] / system[i, i]
-        system = system - np.outer(system[:, i], pivot)
-        system[i] = pivot
-    return system[:, -1]
+    return np.array(definition.least_squares(list(design.T), as_fractions(y)))

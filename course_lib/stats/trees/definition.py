@@ -26,9 +26,10 @@ def splits(X: Floats, y: Floats, min_leaf: int) -> Iterator[tuple[float, int, fl
 
 def grow(X: Floats, y: Floats, depth: int, min_leaf: int = 1) -> Tree:
     """A leaf, which is a number, or else (column, threshold, left tree, right tree)."""
-    if depth == 0 or min(y) == max(y) or not any(splits(X, y, min_leaf)):
+    choices = list(splits(X, y, min_leaf))
+    if depth == 0 or min(y) == max(y) or not choices:
         return float(y.mean())
-    _, column, threshold = min(splits(X, y, min_leaf))
+    _, column, threshold = min(choices)  # the lowest RSS
     yes = X[:, column] <= threshold
     left = grow(X[yes], y[yes], depth - 1, min_leaf)
     right = grow(X[~yes], y[~yes], depth - 1, min_leaf)

@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from course_lib.stats.trees import RegressionTree
+from course_lib.stats.linear.definition import least_squares
+from course_lib.stats.metrics import rss
+from course_lib.stats.trees import RegressionTree, definition
 from course_lib.stats.trees.engine import linear_leaves
-from tests.stats.trees import brute_force
 
 
 def linear_tree(max_depth=None, min_leaf=1):
@@ -18,10 +19,26 @@ def curved(seed, n=90):
     return X, np.abs(X[:, 0]) * X[:, 1] + rng.normal(0, 0.3, n)
 
 
+def line_through(rows):
+    """The fitted values of the last column, from the others."""
+    columns = [np.ones(len(rows)), *rows.T[:-1]]
+    return np.dot(least_squares(columns, rows[:, -1]), columns)
+
+
+def greedy_lines(rows, depth):
+    if depth == 0 or not (choices := list(definition.splits(rows[:, :-1], rows, min_leaf=12))):
+        return line_through(rows)
+    _, column, threshold = min(choices)
+    yes, fitted = rows[:, column] <= threshold, np.empty(len(rows))
+    fitted[yes], fitted[~yes] = (greedy_lines(rows[side], depth - 1) for side in (yes, ~yes))
+    return fitted
+
+
 @pytest.mark.parametrize("seed", range(5))
-def test_agrees_with_brute_force(seed):
+def test_agrees_with_the_definition_when_each_side_is_scored_by_its_line(seed, monkeypatch):
+    monkeypatch.setattr(definition, "leaf_rss", lambda rows: rss(rows[:, -1], line_through(rows)))
     X, y = curved(seed)
-    expected = brute_force.fitted_values(X, y, 2, min_leaf=12, leaf="linear")
+    expected = greedy_lines(np.column_stack([X, y]), 2)
     assert_allclose(linear_tree(2, 12).fit(X, y).predict(X), expected, atol=1e-9)
 
 

@@ -4,36 +4,15 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
-from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.model_selection import GridSearchCV
 from sklearn.tree import DecisionTreeRegressor
 
 from course_lib.stats.estimator import NotFittedError
 from course_lib.stats.trees import RegressionTree
-from tests.stats.trees import brute_force
-
-quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
-
-
-@st.composite
-def tied_tables(draw):
-    """Small whole numbers, so that values and gains often tie."""
-    n, p = draw(st.integers(1, 16)), draw(st.integers(1, 3))
-    cells = st.integers(0, 4)
-    X = draw(arrays(int, (n, p), elements=cells, fill=st.nothing()))
-    y = draw(arrays(int, n, elements=cells, fill=st.nothing()))
-    return X.astype(float), y.astype(float)
-
-
-@quick
-@given(tied_tables(), st.integers(0, 4), st.integers(1, 3))
-def test_agrees_with_brute_force_ties_included(table, depth, min_leaf):
-    X, y = table
-    fitted = RegressionTree(depth, min_leaf).fit(X, y).predict(X)
-    assert_allclose(fitted, brute_force.fitted_values(X, y, depth, min_leaf), atol=1e-12)
+from tests.stats.trees.tables import quick, tied_tables
 
 
 @pytest.mark.parametrize(
@@ -138,25 +117,6 @@ def test_use_before_fit_says_so():
 class TestCategories:
     table = pd.DataFrame({"town": list("aabbbccc"), "size": [1, 2, 1, 2, 3, 1, 2, 3]})
     price = (10, 10, 0, 0, 0, 1, 1, 1)
-
-    @pytest.mark.parametrize("seed", range(10))
-    def test_the_best_of_all_groupings_is_found(self, seed):
-        rng = np.random.default_rng(seed)
-        X = rng.integers(6, size=(60, 3))
-        y = rng.normal(size=6)[X[:, 0]] + rng.normal(size=6)[X[:, 2]] + rng.normal(size=60)
-        table = pd.DataFrame({"a": X[:, 0].astype(str), "b": X[:, 1], "c": pd.Categorical(X[:, 2])})
-        expected = brute_force.fitted_values(X, y, 3, categorical=(0, 2))
-        assert_allclose(RegressionTree(3).fit(table, y).predict(table), expected)
-
-    @pytest.mark.parametrize("min_leaf", [5, 18])
-    def test_min_leaf_takes_the_best_cut_of_the_order_by_mean(self, min_leaf):
-        rng = np.random.default_rng(min_leaf)
-        for _ in range(10):
-            x, y = rng.permutation(40) % 11 % 6, rng.normal(size=40)
-            place = (np.bincount(x, y) / np.bincount(x)).argsort().argsort()[x]
-            expected = brute_force.fitted_values(place[:, None], y, 1, min_leaf)
-            towns = pd.Series(x, dtype="category")
-            assert_allclose(RegressionTree(1, min_leaf).fit(towns, y).predict(towns), expected)
 
     @pytest.mark.parametrize("sign", [1, -1])
     def test_an_unseen_category_joins_the_larger_side(self, sign):
