@@ -65,7 +65,7 @@ class _Record:
     n_nodes: int = 0
     counts: list[Integers] = field(default_factory=list)
     means: list[Floats] = field(default_factory=list)
-    lines: list[Lines] = field(default_factory=list)
+    lines: list[tuple[Floats, Floats, Floats]] = field(default_factory=list)
     splits: list[Rows] = field(default_factory=lambda: [np.empty((6, 0), dtype=np.intp)])
     named: list[Integers] = field(default_factory=lambda: [np.empty(0, dtype=np.int64)])
 
@@ -112,6 +112,8 @@ class _Record:
             of_nodes[parents] = of_splits
             return of_nodes
 
+        lines = [np.vstack(levels) for levels in zip(*self.lines, strict=True)]
+        numeric = np.flatnonzero(~self.sample.is_categorical)
         children = np.arange(self.n_nodes).repeat(2).reshape(-1, 2)
         children[parents, 0], children[parents, 1] = yes, no
         return Nodes(
@@ -123,5 +125,5 @@ class _Record:
             named=np.concatenate(self.named),
             counts=np.concatenate(self.counts),
             means=np.concatenate(self.means),
-            lines=Lines.join(self.lines) if self.lines else None,
+            lines=Lines(numeric, *lines) if lines else None,
         )

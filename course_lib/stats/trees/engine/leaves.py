@@ -6,7 +6,6 @@ from typing import TypeAlias
 import numpy as np
 
 from course_lib.stats.inputs import Floats, Rows
-from course_lib.stats.trees.engine.nodes import Lines
 from course_lib.stats.trees.engine.sample import ONE, Flags, Groups, Integers, Sample
 
 # From entries in order (column × position), n_left × n_right for a cut after each position,
@@ -19,7 +18,7 @@ TINY = np.finfo(np.float64).tiny
 class ConstantLeaves:
     """The fit of every node in a level, whose `members` are entries, one node after another."""
 
-    lines: Lines | None = None
+    lines: tuple[Floats, Floats, Floats] | None = None  # centres, slopes and bounds, as in `Lines`
 
     def __init__(self, sample: Sample, members: Rows, groups: Groups) -> None:
         self.counts = sample.count(members, groups)

@@ -6,7 +6,6 @@ import numpy as np
 
 from course_lib.stats.inputs import Floats, Rows
 from course_lib.stats.trees.engine.leaves import TINY, ConstantLeaves, GainFunction
-from course_lib.stats.trees.engine.nodes import Lines
 from course_lib.stats.trees.engine.sample import ONE, Flags, Groups, Integers, Sample
 
 MOST_COLUMNS = 50  # the search's time grows as the fourth power of the numeric columns
@@ -38,7 +37,7 @@ class LinearLeaves(ConstantLeaves):
         slopes = np.divide(slopes * scales[-1], scales[:-1], where=scales[:-1] > 0, out=0 * slopes)
         fitted = y - residuals * groups.spread(scales[-1])
         bounds = _bounds(fitted, groups, n_coefficients=len(numeric) + 1)
-        self.lines = Lines(numeric, centres[:-1].T, slopes.T, bounds)
+        self.lines = centres[:-1].T, slopes.T, bounds
 
         # A line fitted to one side's residuals leaves the same RSS as a line fitted to its y.
         z[-1] = _standardise(residuals, groups)[0]

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
@@ -21,15 +20,6 @@ class Lines:
     centres: Floats  # node × column
     slopes: Floats  # node × column
     bounds: Floats  # node × (lowest, highest) prediction
-
-    @classmethod
-    def join(cls, parts: list[Self]) -> Self:
-        return cls(
-            parts[0].columns,
-            np.vstack([part.centres for part in parts]),
-            np.vstack([part.slopes for part in parts]),
-            np.vstack([part.bounds for part in parts]),
-        )
 
 
 def category_key(node: Rows, code: Floats) -> Integers:
