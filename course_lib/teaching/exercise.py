@@ -22,6 +22,13 @@ class Mistake:
         return self.implementation.__name__
 
 
+def mistake(message: str, section: str = "", **named: Callable[..., Any]) -> Mistake:
+    """A mistake that is short enough to stand beside its message, as `its_name=lambda ...`."""
+    ((name, implementation),) = named.items()
+    implementation.__name__ = name
+    return Mistake(implementation, message, section)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Exercise:
     """What a learner must define under `name`, and how to tell whether it is right.

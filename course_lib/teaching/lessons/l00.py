@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.stats.inputs import Floats
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 Piles = tuple[Any, Any]
@@ -13,30 +13,6 @@ Piles = tuple[Any, Any]
 
 def average_miss(promised: Floats, actual: Floats) -> Any:
     return np.mean(np.abs(actual - promised))
-
-
-def signs_cancel(promised: Floats, actual: Floats) -> Any:
-    return np.mean(actual - promised)
-
-
-def subtracted_the_other_way(promised: Floats, actual: Floats) -> Any:
-    return np.mean(promised - actual)
-
-
-def dropped_the_sign_last(promised: Floats, actual: Floats) -> Any:
-    return np.abs(np.mean(actual - promised))
-
-
-def total_miss(promised: Floats, actual: Floats) -> Any:
-    return np.sum(np.abs(actual - promised))
-
-
-def every_miss(promised: Floats, actual: Floats) -> Any:
-    return np.abs(actual - promised)
-
-
-def squared_miss(promised: Floats, actual: Floats) -> Any:
-    return np.mean((actual - promised) ** 2)
 
 
 def _probe_average_miss(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
@@ -58,26 +34,32 @@ AVERAGE_MISS = Exercise(
         "`np.abs` drops the signs. Use it on the differences, and take the mean afterwards.",
     ],
     mistakes=[
-        Mistake(
-            signs_cancel,
+        mistake(
             "Early deliveries count as negative here, so they cancel the late ones. "
             "A miss in either direction should add to the score.",
+            signs_cancel=lambda promised, actual: np.mean(actual - promised),
         ),
-        Mistake(
-            subtracted_the_other_way,
+        mistake(
             "Subtracting the other way round flips every sign, and early and late still cancel.",
+            subtracted_the_other_way=lambda promised, actual: np.mean(promised - actual),
         ),
-        Mistake(
-            dropped_the_sign_last,
+        mistake(
             "The sign is dropped too late: the misses have already cancelled in the mean. "
             "Put `np.abs` inside `np.mean`.",
+            dropped_the_sign_last=lambda promised, actual: np.abs(np.mean(actual - promised)),
         ),
-        Mistake(total_miss, "This is the total of the misses. The task asks for their mean."),
-        Mistake(every_miss, "These are the right misses, one for each row. Now take their mean."),
-        Mistake(
-            squared_miss,
+        mistake(
+            "This is the total of the misses. The task asks for their mean.",
+            total_miss=lambda promised, actual: np.sum(np.abs(actual - promised)),
+        ),
+        mistake(
+            "These are the right misses, one for each row. Now take their mean.",
+            every_miss=lambda promised, actual: np.abs(actual - promised),
+        ),
+        mistake(
             "Squaring stops the cancelling, and lesson 01 will do just that, but the result is "
             "no longer in minutes. Drop the signs instead.",
+            squared_miss=lambda promised, actual: np.mean((actual - promised) ** 2),
         ),
     ],
 )
@@ -85,30 +67,6 @@ AVERAGE_MISS = Exercise(
 
 def long_trip_time(km: Floats, minutes: Floats, limit: float) -> Any:
     return np.mean(minutes[km > limit])
-
-
-def averaged_distance(km: Floats, minutes: Floats, limit: float) -> Any:
-    return np.mean(km[km > limit])
-
-
-def averaged_the_mask(km: Floats, minutes: Floats, limit: float) -> Any:
-    return np.mean(km > limit)
-
-
-def short_trips(km: Floats, minutes: Floats, limit: float) -> Any:
-    return np.mean(minutes[km < limit])
-
-
-def included_the_limit(km: Floats, minutes: Floats, limit: float) -> Any:
-    return np.mean(minutes[km >= limit])
-
-
-def masked_on_minutes(km: Floats, minutes: Floats, limit: float) -> Any:
-    return np.mean(minutes[minutes > limit])
-
-
-def every_long_trip(km: Floats, minutes: Floats, limit: float) -> Any:
-    return minutes[km > limit]
 
 
 def _probe_long_trips(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
@@ -127,22 +85,31 @@ LONG_TRIP_TIME = Exercise(
         "Put the mask in square brackets after `minutes`, and take the mean of what is left.",
     ],
     mistakes=[
-        Mistake(
-            averaged_distance,
+        mistake(
             "These are the right rows, but this is their mean distance. Use the mask on `minutes`.",
+            averaged_distance=lambda km, minutes, limit: np.mean(km[km > limit]),
         ),
-        Mistake(
-            averaged_the_mask,
+        mistake(
             "This is the mean of the mask, which is the share of trips that are long. Use the "
             "mask to pick rows out of `minutes`.",
+            averaged_the_mask=lambda km, minutes, limit: np.mean(km > limit),
         ),
-        Mistake(short_trips, "These are the short trips. Turn the comparison round."),
-        Mistake(
-            included_the_limit,
+        mistake(
+            "These are the short trips. Turn the comparison round.",
+            short_trips=lambda km, minutes, limit: np.mean(minutes[km < limit]),
+        ),
+        mistake(
             "A trip of exactly `limit` km is not further than the limit: use `>`, not `>=`.",
+            included_the_limit=lambda km, minutes, limit: np.mean(minutes[km >= limit]),
         ),
-        Mistake(masked_on_minutes, "The limit is a distance, so compare it with `km`."),
-        Mistake(every_long_trip, "These are the right times. Return their mean."),
+        mistake(
+            "The limit is a distance, so compare it with `km`.",
+            masked_on_minutes=lambda km, minutes, limit: np.mean(minutes[minutes > limit]),
+        ),
+        mistake(
+            "These are the right times. Return their mean.",
+            every_long_trip=lambda km, minutes, limit: minutes[km > limit],
+        ),
     ],
 )
 
@@ -150,10 +117,6 @@ LONG_TRIP_TIME = Exercise(
 def deal(n: int, k: int, seed: int) -> Piles:
     order = np.random.default_rng(seed).permutation(n)
     return order[:k], order[k:]
-
-
-def never_shuffled(n: int, k: int, seed: int) -> Piles:
-    return np.arange(k), np.arange(k, n)
 
 
 def shuffled_twice(n: int, k: int, seed: int) -> Piles:
@@ -166,17 +129,9 @@ def unseeded(n: int, k: int, seed: int) -> Piles:
     return order[:k], order[k:]
 
 
-def fixed_seed(n: int, k: int, seed: int) -> Piles:
-    return deal(n, k, 1)
-
-
 def skipped_a_row(n: int, k: int, seed: int) -> Piles:
     first, rest = deal(n, k, seed)
     return first, rest[1:]
-
-
-def shuffled_one_too_few(n: int, k: int, seed: int) -> Piles:
-    return deal(n - 1, k, seed)
 
 
 def _fair_deal(deals: list[list[list[int]]]) -> dict[str, bool]:
@@ -206,7 +161,10 @@ DEAL = Exercise(
         "Give that array a name, and cut it at `k` as `km[:2]` and `km[2:]` cut `km` at 2.",
     ],
     mistakes=[
-        Mistake(never_shuffled, "The rows are still in order. Shuffle them before you cut."),
+        mistake(
+            "The rows are still in order. Shuffle them before you cut.",
+            never_shuffled=lambda n, k, seed: (np.arange(k), np.arange(k, n)),
+        ),
         Mistake(
             shuffled_twice,
             "Some rows are in both piles and some in neither, as happens when each pile comes "
@@ -217,16 +175,19 @@ DEAL = Exercise(
             "The same seed gave different piles. Make a new generator from `seed` inside the "
             "function: one made outside, such as `rng`, moves on with every draw.",
         ),
-        Mistake(fixed_seed, "Every seed gives the same piles. Pass `seed` to the generator."),
+        mistake(
+            "Every seed gives the same piles. Pass `seed` to the generator.",
+            fixed_seed=lambda n, k, seed: deal(n, k, 1),
+        ),
         Mistake(
             skipped_a_row,
             "A row is lost in the cut. `[:k]` stops just before position `k`, and `[k:]` runs from "
             "there to the end.",
         ),
-        Mistake(
-            shuffled_one_too_few,
+        mistake(
             "The shuffle has the wrong number of rows. `permutation(n)` already gives the row "
             "numbers 0 to `n - 1`.",
+            shuffled_one_too_few=lambda n, k, seed: deal(n - 1, k, seed),
         ),
     ],
 )

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.stats.inputs import Floats
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 Line = tuple[float, float]
@@ -25,28 +25,12 @@ def never_squared(intercept: float, slope: float, x: Floats, y: Floats) -> Any:
     return np.sum(y - intercept - slope * x)
 
 
-def squared_the_sum(intercept: float, slope: float, x: Floats, y: Floats) -> Any:
-    return never_squared(intercept, slope, x, y) ** 2
-
-
 def dropped_the_signs(intercept: float, slope: float, x: Floats, y: Floats) -> Any:
     return np.sum(np.abs(y - intercept - slope * x))
 
 
-def took_the_mean(intercept: float, slope: float, x: Floats, y: Floats) -> Any:
-    return line_rss(intercept, slope, x, y) / len(y)
-
-
-def never_added(intercept: float, slope: float, x: Floats, y: Floats) -> Any:
-    return (y - intercept - slope * x) ** 2
-
-
 def squared_the_prediction(intercept: float, slope: float, x: Floats, y: Floats) -> Any:
     return np.sum(y - (intercept + slope * x) ** 2)
-
-
-def no_brackets(intercept: float, slope: float, x: Floats, y: Floats) -> Any:
-    return np.sum((y - intercept + slope * x) ** 2)
 
 
 LINE_RSS = Exercise(
@@ -64,22 +48,28 @@ LINE_RSS = Exercise(
     ],
     mistakes=[
         Mistake(never_squared, "These residuals still cancel. Square each one before adding."),
-        Mistake(
-            squared_the_sum,
+        mistake(
             "This adds first and squares afterwards, when the misses have already cancelled. "
             "Move `** 2` inside the sum.",
+            squared_the_sum=lambda *given: never_squared(*given) ** 2,
         ),
         Mistake(dropped_the_signs, "This adds the sizes of the residuals. RSS adds their squares."),
-        Mistake(took_the_mean, "This is the mean of the squares, and RSS is their sum."),
-        Mistake(never_added, "These are the right squares, one for each row. Now add them up."),
+        mistake(
+            "This is the mean of the squares, and RSS is their sum.",
+            took_the_mean=lambda intercept, slope, x, y: line_rss(intercept, slope, x, y) / len(y),
+        ),
+        mistake(
+            "These are the right squares, one for each row. Now add them up.",
+            never_added=lambda intercept, slope, x, y: (y - intercept - slope * x) ** 2,
+        ),
         Mistake(
             squared_the_prediction,
             "`y - y_hat ** 2` squares only the prediction. Put brackets round the residual.",
         ),
-        Mistake(
-            no_brackets,
+        mistake(
             "`y - intercept + slope * x` adds the slope's part. Subtract the whole prediction: "
             "`y - (intercept + slope * x)`.",
+            no_brackets=lambda intercept, slope, x, y: np.sum((y - intercept + slope * x) ** 2),
         ),
     ],
 )
@@ -97,25 +87,9 @@ def _through_the_means(slope: float, x: Floats, y: Floats) -> Line:
     return y.mean() - slope * x.mean(), slope
 
 
-def slope_first(x: Floats, y: Floats) -> Line:
-    return fit_line(x, y)[::-1]
-
-
-def never_centred(x: Floats, y: Floats) -> Line:
-    return _through_the_means(np.sum(x * y) / np.sum(x**2), x, y)
-
-
-def divided_by_y(x: Floats, y: Floats) -> Line:
-    return _through_the_means(fit_line(y, x)[1], x, y)
-
-
 def added_the_slope(x: Floats, y: Floats) -> Line:
     slope = fit_line(x, y)[1]
     return y.mean() + slope * x.mean(), slope
-
-
-def intercept_is_the_mean(x: Floats, y: Floats) -> Line:
-    return y.mean(), fit_line(x, y)[1]
 
 
 def squared_after_adding(x: Floats, y: Floats) -> Line:
@@ -144,24 +118,27 @@ FIT_LINE = Exercise(
         "The intercept is the mean of `y`, less the slope times the mean of `x`.",
     ],
     mistakes=[
-        Mistake(slope_first, "Both numbers are right, in the wrong order: intercept, then slope."),
-        Mistake(
-            never_centred,
-            "The slope uses `x` and `y` as they are. Subtract each one's mean first.",
+        mistake(
+            "Both numbers are right, in the wrong order: intercept, then slope.",
+            slope_first=lambda x, y: fit_line(x, y)[::-1],
         ),
-        Mistake(
-            divided_by_y,
+        mistake(
+            "The slope uses `x` and `y` as they are. Subtract each one's mean first.",
+            never_centred=lambda x, y: _through_the_means(np.sum(x * y) / np.sum(x**2), x, y),
+        ),
+        mistake(
             "The bottom of the fraction has `y` in it, which gives the slope for predicting `x` "
             "from `y`. It should have `x`.",
+            divided_by_y=lambda x, y: _through_the_means(fit_line(y, x)[1], x, y),
         ),
         Mistake(
             added_the_slope,
             "The slope is right. For the intercept, subtract slope × mean of `x`; this adds it.",
         ),
-        Mistake(
-            intercept_is_the_mean,
+        mistake(
             "The slope is right. The mean of `y` is the line's height at the mean of `x`, and "
             "the intercept is its height at 0.",
+            intercept_is_the_mean=lambda x, y: (y.mean(), fit_line(x, y)[1]),
         ),
         Mistake(
             squared_after_adding,
@@ -192,22 +169,6 @@ def tools() -> dict[str, str]:
     }
 
 
-def fit_as_prediction() -> dict[str, str]:
-    return tools() | {"lender": "R2"}
-
-
-def past_and_future_swapped() -> dict[str, str]:
-    return tools() | {"lender": "R2", "historian": "new rows"}
-
-
-def significance_as_prediction() -> dict[str, str]:
-    return tools() | {"lender": "significance"}
-
-
-def significance_as_size() -> dict[str, str]:
-    return tools() | {"builder": "significance"}
-
-
 def size_and_luck_swapped() -> dict[str, str]:
     return tools() | {"builder": "significance", "planner": "standardised coefficients"}
 
@@ -229,25 +190,25 @@ TOOLS = Exercise(
         "Two people ask about coefficients: one about their size, and one about chance.",
     ],
     mistakes=[
-        Mistake(
-            fit_as_prediction,
+        mistake(
             "This R² describes houses that the model was fitted to, and even random columns "
             "raise it. The lender asks about other houses.",
+            fit_as_prediction=lambda: tools() | {"lender": "R2"},
         ),
-        Mistake(
-            past_and_future_swapped,
+        mistake(
             "The lender and the historian have each other's tool. R² describes the rows that "
             "were fitted, and the lender's houses are not among them.",
+            past_and_future_swapped=lambda: tools() | {"lender": "R2", "historian": "new rows"},
         ),
-        Mistake(
-            significance_as_prediction,
+        mistake(
             "Every coefficient can be significant while the predictions miss by a mile. The "
             "lender needs to see the misses.",
+            significance_as_prediction=lambda: tools() | {"lender": "significance"},
         ),
-        Mistake(
-            significance_as_size,
+        mistake(
             "A tiny coefficient can be significant. The builder wants to compare sizes, across "
             "predictors with different units.",
+            significance_as_size=lambda: tools() | {"builder": "significance"},
         ),
         Mistake(
             size_and_luck_swapped,

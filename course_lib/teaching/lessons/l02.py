@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.stats.inputs import Floats
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 Answer = dict[str, Any]
@@ -21,26 +21,6 @@ def _worked_with(slope: int, intercept: int) -> Answer:
     return {"predictions": predictions, "residuals": np.array([14, 17, 24]) - predictions}
 
 
-def predicted_minus_observed() -> Answer:
-    return by_hand() | {"residuals": -by_hand()["residuals"]}
-
-
-def dropped_the_signs() -> Answer:
-    return by_hand() | {"residuals": abs(by_hand()["residuals"])}
-
-
-def squared_already() -> Answer:
-    return by_hand() | {"residuals": by_hand()["residuals"] ** 2}
-
-
-def no_intercept() -> Answer:
-    return _worked_with(slope=3, intercept=0)
-
-
-def parameters_swapped() -> Answer:
-    return _worked_with(slope=2, intercept=3)
-
-
 BY_HAND = Exercise(
     name="by_hand",
     reference=by_hand,
@@ -50,19 +30,28 @@ BY_HAND = Exercise(
         "Each residual is the time in the table minus your prediction. It can be negative, or 0.",
     ],
     mistakes=[
-        Mistake(
-            predicted_minus_observed,
+        mistake(
             "The predictions are right, and the residuals have the wrong signs. A residual is "
             "what happened minus what was predicted.",
+            predicted_minus_observed=lambda: by_hand() | {"residuals": -by_hand()["residuals"]},
         ),
-        Mistake(
-            dropped_the_signs,
+        mistake(
             "The sizes are right, but a residual keeps its sign. Delivery H was quicker than "
             "predicted.",
+            dropped_the_signs=lambda: by_hand() | {"residuals": abs(by_hand()["residuals"])},
         ),
-        Mistake(squared_already, "These are the squared residuals. Give them before squaring."),
-        Mistake(no_intercept, "These predictions are 3x. Add the intercept, 2."),
-        Mistake(parameters_swapped, "These predictions are 2x + 3, and the line is 3x + 2."),
+        mistake(
+            "These are the squared residuals. Give them before squaring.",
+            squared_already=lambda: by_hand() | {"residuals": by_hand()["residuals"] ** 2},
+        ),
+        mistake(
+            "These predictions are 3x. Add the intercept, 2.",
+            no_intercept=lambda: _worked_with(slope=3, intercept=0),
+        ),
+        mistake(
+            "These predictions are 2x + 3, and the line is 3x + 2.",
+            parameters_swapped=lambda: _worked_with(slope=2, intercept=3),
+        ),
     ],
 )
 
@@ -73,26 +62,6 @@ def my_mse(y: Floats, y_hat: Floats) -> Any:
 
 def summed(y: Floats, y_hat: Floats) -> Any:
     return np.sum((y - y_hat) ** 2)
-
-
-def squared_the_mean(y: Floats, y_hat: Floats) -> Any:
-    return np.mean(y - y_hat) ** 2
-
-
-def took_the_root(y: Floats, y_hat: Floats) -> Any:
-    return np.sqrt(my_mse(y, y_hat))
-
-
-def absolute_error(y: Floats, y_hat: Floats) -> Any:
-    return np.mean(np.abs(y - y_hat))
-
-
-def never_squared(y: Floats, y_hat: Floats) -> Any:
-    return np.mean(y - y_hat)
-
-
-def one_row_short(y: Floats, y_hat: Floats) -> Any:
-    return summed(y, y_hat) / (len(y) - 1)
 
 
 MY_MSE = Exercise(
@@ -107,15 +76,27 @@ MY_MSE = Exercise(
     ],
     mistakes=[
         Mistake(summed, "This is the sum, RSS. MSE is the mean."),
-        Mistake(
-            squared_the_mean,
+        mistake(
             "This averages first, so the misses cancel before they are squared. Square inside "
             "the mean.",
+            squared_the_mean=lambda y, y_hat: np.mean(y - y_hat) ** 2,
         ),
-        Mistake(took_the_root, "This is the square root of MSE. Leave the root out."),
-        Mistake(absolute_error, "This is the mean absolute error. Square the misses instead."),
-        Mistake(never_squared, "These misses cancel. Square each one before taking the mean."),
-        Mistake(one_row_short, "This divides by n - 1. MSE is a plain mean, so divide by n."),
+        mistake(
+            "This is the square root of MSE. Leave the root out.",
+            took_the_root=lambda y, y_hat: np.sqrt(my_mse(y, y_hat)),
+        ),
+        mistake(
+            "This is the mean absolute error. Square the misses instead.",
+            absolute_error=lambda y, y_hat: np.mean(np.abs(y - y_hat)),
+        ),
+        mistake(
+            "These misses cancel. Square each one before taking the mean.",
+            never_squared=lambda y, y_hat: np.mean(y - y_hat),
+        ),
+        mistake(
+            "This divides by n - 1. MSE is a plain mean, so divide by n.",
+            one_row_short=lambda y, y_hat: summed(y, y_hat) / (len(y) - 1),
+        ),
     ],
 )
 
@@ -132,28 +113,8 @@ def _charged(per_parameter: float, counts: tuple[int, int] = (3, 15)) -> Answer:
     return {"small": small, "large": large, "keep": "small" if small < large else "large"}
 
 
-def intercept_not_counted() -> Answer:
-    return _charged(2 * 3**2, counts=(2, 14))
-
-
-def sigma_not_squared() -> Answer:
-    return _charged(2 * 3)
-
-
-def half_the_gap() -> Answer:
-    return _charged(3**2)
-
-
-def subtracted() -> Answer:
-    return _charged(-2 * 3**2)
-
-
 def optimism_alone() -> Answer:
     return {"small": 2 * 3**2 * 3 / 50, "large": 2 * 3**2 * 15 / 50, "keep": "small"}
-
-
-def kept_the_best_fit() -> Answer:
-    return corrected() | {"keep": "large"}
 
 
 CORRECTED = Exercise(
@@ -165,19 +126,27 @@ CORRECTED = Exercise(
         "For the small model, the estimate is `9.5 + 2 * 3**2 * 3 / 50`. Keep the lower estimate.",
     ],
     mistakes=[
-        Mistake(intercept_not_counted, "Nearly: the intercept is fitted too, so it counts in p."),
-        Mistake(sigma_not_squared, "The formula has σ², and 3 is σ. Square it."),
-        Mistake(
-            half_the_gap,
+        mistake(
+            "Nearly: the intercept is fitted too, so it counts in p.",
+            intercept_not_counted=lambda: _charged(2 * 3**2, counts=(2, 14)),
+        ),
+        mistake(
+            "The formula has σ², and 3 is σ. Square it.", sigma_not_squared=lambda: _charged(2 * 3)
+        ),
+        mistake(
             "This adds σ²p/n, which is half the gap. Fitted noise lowers the training error and "
             "also raises the second night's, hence the 2.",
+            half_the_gap=lambda: _charged(3**2),
         ),
-        Mistake(subtracted, "Training error is too low already. Add the optimism to it."),
+        mistake(
+            "Training error is too low already. Add the optimism to it.",
+            subtracted=lambda: _charged(-2 * 3**2),
+        ),
         Mistake(optimism_alone, "This is each model's optimism. Add it to the training MSE."),
-        Mistake(
-            kept_the_best_fit,
+        mistake(
             "Both estimates are right. The large model fits better, but customers will get the "
             "second night's error: keep the model for which that is lower.",
+            kept_the_best_fit=lambda: corrected() | {"keep": "large"},
         ),
     ],
 )

@@ -6,7 +6,7 @@ import numpy as np
 
 import course_lib as cl
 from course_lib.stats.inputs import Floats
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 Errors = tuple[float, float]
@@ -31,27 +31,11 @@ def refitted_on_test(degree: int, *rows: Floats) -> Errors:
     return two_errors(degree, *train, *train)[0], two_errors(degree, *test, *test)[0]
 
 
-def fitted_on_test(degree: int, *rows: Floats) -> Errors:
-    return two_errors(degree, *rows[2:], *rows[:2])[::-1]
-
-
 def fitted_on_all(
     degree: int, x_train: Floats, y_train: Floats, x_test: Floats, y_test: Floats
 ) -> Errors:
     model = cl.Polynomial(degree).fit(np.r_[x_train, x_test], np.r_[y_train, y_test])
     return cl.mse(y_train, model.predict(x_train)), cl.mse(y_test, model.predict(x_test))
-
-
-def scored_training_twice(degree: int, *rows: Floats) -> Errors:
-    return two_errors(degree, *rows[:2], *rows[:2])
-
-
-def swapped(degree: int, *rows: Floats) -> Errors:
-    return two_errors(degree, *rows)[::-1]
-
-
-def always_a_line(degree: int, *rows: Floats) -> Errors:
-    return two_errors(1, *rows)
 
 
 TWO_ERRORS = Exercise(
@@ -71,21 +55,27 @@ TWO_ERRORS = Exercise(
             "You fitted a second model to the test rows, which makes them its training rows. "
             "Fit once, and let that one model predict both sets.",
         ),
-        Mistake(
-            fitted_on_test,
+        mistake(
             "The model was fitted to the test rows. It may learn from the training rows only.",
+            fitted_on_test=lambda degree, *rows: two_errors(degree, *rows[2:], *rows[:2])[::-1],
         ),
         Mistake(
             fitted_on_all,
             "The model was fitted to the training and test rows together, so it has seen the "
             "exam. Fit it to the training rows alone.",
         ),
-        Mistake(
-            scored_training_twice,
+        mistake(
             "Both numbers are the training error. The second needs `x_test` and `y_test`.",
+            scored_training_twice=lambda degree, *rows: two_errors(degree, *rows[:2], *rows[:2]),
         ),
-        Mistake(swapped, "Both numbers are right, in the wrong order: training error goes first."),
-        Mistake(always_a_line, "This always fits a line. Pass `degree` on to `cl.Polynomial`."),
+        mistake(
+            "Both numbers are right, in the wrong order: training error goes first.",
+            swapped=lambda degree, *rows: two_errors(degree, *rows)[::-1],
+        ),
+        mistake(
+            "This always fits a line. Pass `degree` on to `cl.Polynomial`.",
+            always_a_line=lambda degree, *rows: two_errors(1, *rows),
+        ),
     ],
 )
 
@@ -107,22 +97,6 @@ def changed_y(degree: int, x: Floats, y: Floats, row: int) -> float:
     moved = pull(degree, x, y, row)
     y[row] += 1
     return moved
-
-
-def never_refitted(degree: int, x: Floats, y: Floats, row: int) -> float:
-    return 0.0
-
-
-def before_minus_after(degree: int, x: Floats, y: Floats, row: int) -> float:
-    return -pull(degree, x, y, row)
-
-
-def raised_every_row(degree: int, x: Floats, y: Floats, row: int) -> float:
-    return 1.0
-
-
-def raised_by_eight(degree: int, x: Floats, y: Floats, row: int) -> float:
-    return 8 * pull(degree, x, y, row)
 
 
 def new_prediction(degree: int, x: Floats, y: Floats, row: int) -> float:
@@ -171,18 +145,24 @@ PULL = Exercise(
             "The number is right, but the caller's `y` is now changed. Raise the row in "
             "`y.copy()` instead.",
         ),
-        Mistake(
-            never_refitted,
+        mistake(
             "The two predictions are the same, so they come from the same fit. Fit a second, "
             "separate model to the raised readings.",
+            never_refitted=lambda degree, x, y, row: 0.0,
         ),
-        Mistake(before_minus_after, "The sign is reversed: subtract the old from the new."),
-        Mistake(
-            raised_every_row,
+        mistake(
+            "The sign is reversed: subtract the old from the new.",
+            before_minus_after=lambda *given: -pull(*given),
+        ),
+        mistake(
             "This is always 1, which is what you get by raising every reading, or by comparing "
             "readings instead of predictions. Raise only `y[row]`, and compare the two fits.",
+            raised_every_row=lambda degree, x, y, row: 1.0,
         ),
-        Mistake(raised_by_eight, "This raises the reading by 8, like the sun. Raise it by 1."),
+        mistake(
+            "This raises the reading by 8, like the sun. Raise it by 1.",
+            raised_by_eight=lambda *given: 8 * pull(*given),
+        ),
         Mistake(
             new_prediction,
             "This is the new prediction. The pull is how far it moved, so subtract the old one.",
@@ -206,30 +186,6 @@ def advice() -> dict[str, str]:
     return {"north": "more flexibility", "south": "more rows", "west": "leave it"}
 
 
-def remedies_swapped() -> dict[str, str]:
-    return advice() | {"north": "more rows", "south": "more flexibility"}
-
-
-def rows_cure_everything() -> dict[str, str]:
-    return advice() | {"north": "more rows"}
-
-
-def small_gap_is_fine() -> dict[str, str]:
-    return advice() | {"north": "leave it"}
-
-
-def trusted_training_error() -> dict[str, str]:
-    return advice() | {"south": "leave it"}
-
-
-def chased_the_floor() -> dict[str, str]:
-    return advice() | {"west": "more flexibility"}
-
-
-def rows_at_the_floor() -> dict[str, str]:
-    return advice() | {"west": "more rows"}
-
-
 ADVICE = Exercise(
     name="advice",
     reference=advice,
@@ -241,34 +197,34 @@ ADVICE = Exercise(
         "with few rows.",
     ],
     mistakes=[
-        Mistake(
-            remedies_swapped,
+        mistake(
             "North and south have each other's remedy. A wide gap means overfitting, which rows "
             "cure. Two errors far above the floor mean underfitting, which takes flexibility.",
+            remedies_swapped=lambda: advice() | {"north": "more rows", "south": "more flexibility"},
         ),
-        Mistake(
-            rows_cure_everything,
+        mistake(
             "More rows close the gap between the two errors, and north has almost no gap. Its "
             "model cannot even fit the rows it has.",
+            rows_cure_everything=lambda: advice() | {"north": "more rows"},
         ),
-        Mistake(
-            small_gap_is_fine,
+        mistake(
             "North's errors agree, but at four times the noise floor. A small gap is evidence "
             "against overfitting, and says nothing about underfitting.",
+            small_gap_is_fine=lambda: advice() | {"north": "leave it"},
         ),
-        Mistake(
-            trusted_training_error,
+        mistake(
             "South's training error is far below the noise floor, which is a sign of memorising. "
             "Its customers will get the test error.",
+            trusted_training_error=lambda: advice() | {"south": "leave it"},
         ),
-        Mistake(
-            chased_the_floor,
+        mistake(
             "West is already at the noise floor. More flexibility has only noise left to fit.",
+            chased_the_floor=lambda: advice() | {"west": "more flexibility"},
         ),
-        Mistake(
-            rows_at_the_floor,
+        mistake(
             "More rows would do west no harm, but its test error is 11 and cannot go below about "
             "10. There is almost nothing left to gain.",
+            rows_at_the_floor=lambda: advice() | {"west": "more rows"},
         ),
     ],
 )

@@ -6,7 +6,7 @@ import numpy as np
 
 import course_lib as cl
 from course_lib.stats.inputs import Floats
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 
@@ -15,16 +15,8 @@ def rmse_using(columns: list[str], train: Any, held_out: Any) -> float:
     return cl.rmse(held_out["mpg"], model.predict(held_out[columns]))
 
 
-def scored_on_training(columns: list[str], train: Any, held_out: Any) -> float:
-    return rmse_using(columns, train, train)
-
-
 def refitted_on_held_out(columns: list[str], train: Any, held_out: Any) -> float:
     return rmse_using(columns, held_out, held_out)
-
-
-def no_square_root(columns: list[str], train: Any, held_out: Any) -> float:
-    return rmse_using(columns, train, held_out) ** 2
 
 
 def _probe_rmse_using(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
@@ -46,16 +38,19 @@ RMSE_USING = Exercise(
         '`cl.rmse` takes the actual values, `held_out["mpg"]`, and then the predictions.',
     ],
     mistakes=[
-        Mistake(
-            scored_on_training,
+        mistake(
             "This is the training error, which even dice can lower. Score the cars in `held_out`.",
+            scored_on_training=lambda columns, train, held_out: rmse_using(columns, train, train),
         ),
         Mistake(
             refitted_on_held_out,
             "The model was fitted to the held-out cars, so they are not held out any more. Fit "
             "to `train` only.",
         ),
-        Mistake(no_square_root, "This is the MSE, in mpg². `cl.rmse` gives its square root."),
+        mistake(
+            "This is the MSE, in mpg². `cl.rmse` gives its square root.",
+            no_square_root=lambda *given: rmse_using(*given) ** 2,
+        ),
     ],
 )
 
@@ -63,10 +58,6 @@ RMSE_USING = Exercise(
 def razor(parameters: Floats, errors: Floats, tolerance: float) -> int:
     acceptable = errors <= errors.min() + tolerance
     return int(parameters[acceptable].min())
-
-
-def lowest_error(parameters: Floats, errors: Floats, tolerance: float) -> int:
-    return razor(parameters, errors, 0)
 
 
 def first_acceptable(parameters: Floats, errors: Floats, tolerance: float) -> int:
@@ -114,10 +105,10 @@ RAZOR = Exercise(
         "picks out their numbers of parameters. Which of those do you want?",
     ],
     mistakes=[
-        Mistake(
-            lowest_error,
+        mistake(
             "This always keeps the model with the lowest error. Find every model within the "
             "tolerance of it, and take the one with the fewest parameters.",
+            lowest_error=lambda parameters, errors, tolerance: razor(parameters, errors, 0),
         ),
         Mistake(
             first_acceptable,
@@ -153,38 +144,6 @@ def keep() -> dict[str, str]:
     return {"baker": "B", "wholesaler": "D"}
 
 
-def judged_by_training_error() -> dict[str, str]:
-    return {"baker": "F", "wholesaler": "F"}
-
-
-def took_the_lowest() -> dict[str, str]:
-    return {"baker": "E", "wholesaler": "E"}
-
-
-def stopped_at_flat_stretch() -> dict[str, str]:
-    return keep() | {"wholesaler": "B"}
-
-
-def tolerance_unused() -> dict[str, str]:
-    return keep() | {"wholesaler": "E"}
-
-
-def tie_to_the_better_fit() -> dict[str, str]:
-    return keep() | {"baker": "C"}
-
-
-def simplest_of_all() -> dict[str, str]:
-    return keep() | {"baker": "A"}
-
-
-def stopped_shaving() -> dict[str, str]:
-    return keep() | {"baker": "D"}
-
-
-def never_shaved() -> dict[str, str]:
-    return keep() | {"baker": "E"}
-
-
 KEEP = Exercise(
     name="keep",
     reference=keep,
@@ -194,37 +153,43 @@ KEEP = Exercise(
         "Add each client's tolerance to that number, and cross out the models above the result.",
     ],
     mistakes=[
-        Mistake(
-            judged_by_training_error,
+        mistake(
             "F is best only on its training rows. Apply the razor to the held-out errors.",
+            judged_by_training_error=lambda: {"baker": "F", "wholesaler": "F"},
         ),
-        Mistake(
-            took_the_lowest,
+        mistake(
             "E has the lowest held-out error, but both clients would accept a little more in "
             "return for a simpler model. Which models are within each one's tolerance?",
+            took_the_lowest=lambda: {"baker": "E", "wholesaler": "E"},
         ),
-        Mistake(
-            stopped_at_flat_stretch,
+        mistake(
             "C gains nothing on B, but the models after C do. Measure the wholesaler's 2 loaves "
             "from the best model of all.",
             section="Stopping at the first flat stretch",
+            stopped_at_flat_stretch=lambda: keep() | {"wholesaler": "B"},
         ),
-        Mistake(
-            tolerance_unused,
+        mistake(
             "E is acceptable to the wholesaler, and so is a model with half as many parameters.",
+            tolerance_unused=lambda: keep() | {"wholesaler": "E"},
         ),
-        Mistake(
-            tie_to_the_better_fit,
+        mistake(
             "B and C tie on held-out error. C's lower training error counts for nothing, and it "
             "has more parameters.",
+            tie_to_the_better_fit=lambda: keep() | {"baker": "C"},
         ),
-        Mistake(
-            simplest_of_all,
+        mistake(
             "A is the simplest, but it is 13 loaves worse than the best. The razor chooses only "
             "among acceptable models.",
+            simplest_of_all=lambda: keep() | {"baker": "A"},
         ),
-        Mistake(stopped_shaving, "D is acceptable to the baker, and so is a simpler model."),
-        Mistake(never_shaved, "E is the best, but the baker would accept several simpler models."),
+        mistake(
+            "D is acceptable to the baker, and so is a simpler model.",
+            stopped_shaving=lambda: keep() | {"baker": "D"},
+        ),
+        mistake(
+            "E is the best, but the baker would accept several simpler models.",
+            never_shaved=lambda: keep() | {"baker": "E"},
+        ),
     ],
 )
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from course_lib.stats.inputs import Floats
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 Pair = tuple[float, float]
@@ -115,10 +115,6 @@ def variance_along_curves(table: Floats, truth: Floats, noise_sd: float) -> Part
     return _with_total(average_parts(table, truth, 0)[0], table.var(axis=1).mean(), noise_sd)
 
 
-def noise_left_out(table: Floats, truth: Floats, noise_sd: float) -> Parts:
-    return average_parts(table, truth, 0)
-
-
 def noise_not_squared(table: Floats, truth: Floats, noise_sd: float) -> Parts:
     return average_parts(table, truth, noise_sd**0.5)
 
@@ -168,7 +164,10 @@ AVERAGE_PARTS = Exercise(
             "`axis=1` measures how much each curve varies across x. Variance is how much the "
             "training sets disagree at the same x: `axis=0`.",
         ),
-        Mistake(noise_left_out, "The two parts are right, but a new row brings noise too: add σ²."),
+        mistake(
+            "The two parts are right, but a new row brings noise too: add σ².",
+            noise_left_out=lambda table, truth, noise_sd: average_parts(table, truth, 0),
+        ),
         Mistake(noise_not_squared, "You added σ. The noise floor is its square, `noise_sd**2`."),
         Mistake(
             noise_as_third,
@@ -188,30 +187,6 @@ def outlook() -> Outlook:
     return {"best for 50": "medium", "best for 500": "supple", "error for 500": 5.0}
 
 
-def least_bias_wins() -> Outlook:
-    return outlook() | {"best for 50": "supple"}
-
-
-def least_variance_wins() -> Outlook:
-    return outlook() | {"best for 50": "stiff"}
-
-
-def same_winner() -> Outlook:
-    return outlook() | {"best for 500": "medium", "error for 500": 6.3}
-
-
-def forgot_the_noise() -> Outlook:
-    return outlook() | {"error for 500": 1.0}
-
-
-def noise_shrank() -> Outlook:
-    return outlook() | {"error for 500": 1.4}
-
-
-def floor_squared() -> Outlook:
-    return outlook() | {"error for 500": 17.0}
-
-
 OUTLOOK = Exercise(
     name="outlook",
     reference=outlook,
@@ -221,27 +196,33 @@ OUTLOOK = Exercise(
         "Do it again for 500 rows. Only one of the three parts has changed.",
     ],
     mistakes=[
-        Mistake(
-            least_bias_wins,
+        mistake(
             "The supple model is right on average, but with 50 rows any one fit is far from "
             "that average. Compare the sums.",
+            least_bias_wins=lambda: outlook() | {"best for 50": "supple"},
         ),
-        Mistake(
-            least_variance_wins,
+        mistake(
             "The stiff model is the steadiest, and steadily wrong. Compare the sums.",
+            least_variance_wins=lambda: outlook() | {"best for 50": "stiff"},
         ),
-        Mistake(
-            same_winner,
+        mistake(
             "That is medium's error with 500 rows. Work out the others too: the model with the "
             "most variance has the most to gain.",
+            same_winner=lambda: outlook() | {"best for 500": "medium", "error for 500": 6.3},
         ),
-        Mistake(forgot_the_noise, "The models are right. The error also includes the noise floor."),
-        Mistake(
-            noise_shrank,
+        mistake(
+            "The models are right. The error also includes the noise floor.",
+            forgot_the_noise=lambda: outlook() | {"error for 500": 1.0},
+        ),
+        mistake(
             "You divided the noise by ten as well. It belongs to the new row, so more training "
             "rows cannot shrink it.",
+            noise_shrank=lambda: outlook() | {"error for 500": 1.4},
         ),
-        Mistake(floor_squared, "The noise floor is σ², so the 4 is already squared."),
+        mistake(
+            "The noise floor is σ², so the 4 is already squared.",
+            floor_squared=lambda: outlook() | {"error for 500": 17.0},
+        ),
     ],
 )
 

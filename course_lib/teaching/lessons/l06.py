@@ -4,7 +4,7 @@ import numpy as np
 
 import course_lib as cl
 from course_lib.stats.inputs import Floats
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 
@@ -14,22 +14,6 @@ def reducible_share(true_rmse: float, noise_sd: float) -> float:
 
 def nothing_squared(true_rmse: float, noise_sd: float) -> float:
     return (true_rmse - noise_sd) / true_rmse
-
-
-def squared_too_late(true_rmse: float, noise_sd: float) -> float:
-    return nothing_squared(true_rmse, noise_sd) ** 2
-
-
-def irreducible_share(true_rmse: float, noise_sd: float) -> float:
-    return 1 - reducible_share(true_rmse, noise_sd)
-
-
-def amount_not_share(true_rmse: float, noise_sd: float) -> float:
-    return true_rmse**2 - noise_sd**2
-
-
-def percentage(true_rmse: float, noise_sd: float) -> float:
-    return 100 * reducible_share(true_rmse, noise_sd)
 
 
 REDUCIBLE_SHARE = Exercise(
@@ -45,13 +29,22 @@ REDUCIBLE_SHARE = Exercise(
     ],
     mistakes=[
         Mistake(nothing_squared, "RMSEs do not add up; their squares do. Square both numbers."),
-        Mistake(squared_too_late, "You subtracted and then squared. Square each number first."),
-        Mistake(irreducible_share, "This is the noise's share. The reducible share is the rest."),
-        Mistake(
-            amount_not_share,
-            "This is the reducible error itself. Divide by the whole squared error for its share.",
+        mistake(
+            "You subtracted and then squared. Square each number first.",
+            squared_too_late=lambda true_rmse, noise_sd: nothing_squared(true_rmse, noise_sd) ** 2,
         ),
-        Mistake(percentage, "This is a percentage. Return a share from 0 to 1."),
+        mistake(
+            "This is the noise's share. The reducible share is the rest.",
+            irreducible_share=lambda true_rmse, noise_sd: 1 - reducible_share(true_rmse, noise_sd),
+        ),
+        mistake(
+            "This is the reducible error itself. Divide by the whole squared error for its share.",
+            amount_not_share=lambda true_rmse, noise_sd: true_rmse**2 - noise_sd**2,
+        ),
+        mistake(
+            "This is a percentage. Return a share from 0 to 1.",
+            percentage=lambda true_rmse, noise_sd: 100 * reducible_share(true_rmse, noise_sd),
+        ),
     ],
 )
 
@@ -88,10 +81,6 @@ def summed(y: Floats, predicted: Floats, size: int) -> list[float]:
     return [size * error for error in batch_errors(y, predicted, size)]
 
 
-def averaged(y: Floats, predicted: Floats, size: int) -> float:
-    return float(np.mean(batch_errors(y, predicted, size)))
-
-
 BATCH_ERRORS = Exercise(
     name="batch_errors",
     reference=batch_errors,
@@ -122,9 +111,9 @@ BATCH_ERRORS = Exercise(
         ),
         Mistake(size_as_count, "`size` is the number of rows in a batch, not of batches."),
         Mistake(summed, "These are sums of squared errors. MSE is the mean."),
-        Mistake(
-            averaged,
+        mistake(
             "Averaging the batches hides the variation that we want to see. Return every MSE.",
+            averaged=lambda *given: float(np.mean(batch_errors(*given))),
         ),
     ],
 )
@@ -139,26 +128,6 @@ def shrinks() -> dict[str, str]:
     }
 
 
-def typos_are_noise() -> dict[str, str]:
-    return shrinks() | {"units": "irreducible"}
-
-
-def floor_is_fixed() -> dict[str, str]:
-    return shrinks() | {"scan": "reducible"}
-
-
-def testing_improves() -> dict[str, str]:
-    return shrinks() | {"audit": "reducible"}
-
-
-def rows_lower_the_floor() -> dict[str, str]:
-    return shrinks() | {"archive": "irreducible"}
-
-
-def variance_is_variation() -> dict[str, str]:
-    return shrinks() | {"archive": "test-data variation"}
-
-
 SHRINKS = Exercise(
     name="shrinks",
     reference=shrinks,
@@ -168,34 +137,34 @@ SHRINKS = Exercise(
         "Of the other three, which tells the model something new about each patient?",
     ],
     mistakes=[
-        Mistake(
-            typos_are_noise,
+        mistake(
             "The mistyped rows pull the fit away from the truth, like the meter's zeros. "
             "Correcting them leaves real operations as variable as ever.",
             section="Reducible error",
+            typos_are_noise=lambda: shrinks() | {"units": "irreducible"},
         ),
-        Mistake(
-            floor_is_fixed,
+        mistake(
             "The scan does reduce error, but it is error that no model of age and type could "
             "have removed. New information lowers the floor itself.",
             section="Irreducible error",
+            floor_is_fixed=lambda: shrinks() | {"scan": "reducible"},
         ),
-        Mistake(
-            testing_improves,
+        mistake(
             "The audit changes no prediction. It only tells you more precisely how good they are.",
             section="Test-data variation",
+            testing_improves=lambda: shrinks() | {"audit": "reducible"},
         ),
-        Mistake(
-            rows_lower_the_floor,
+        mistake(
             "More rows of the same predictors bring a model nearer to the floor, and leave the "
             "floor where it was.",
             section="Irreducible error",
+            rows_lower_the_floor=lambda: shrinks() | {"archive": "irreducible"},
         ),
-        Mistake(
-            variance_is_variation,
+        mistake(
             "The archive adds training rows, which cut the model's variance. That is part of its "
             "real error. Test-data variation is about the rows that you score it on.",
             section="Reducible error",
+            variance_is_variation=lambda: shrinks() | {"archive": "test-data variation"},
         ),
     ],
 )

@@ -7,7 +7,7 @@ import numpy as np
 import course_lib as cl
 from course_lib.stats.inputs import Floats, Rows
 from course_lib.stats.splits import other_rows
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 
@@ -18,18 +18,6 @@ def holdout_mse(model: Any, x: Floats, y: Floats, test: Rows) -> float:
 
 def _scored(model: Any, x: Floats, y: Floats, fitted_to: Any, scored_on: Any) -> float:
     return cl.mse(y[scored_on], model.fit(x[fitted_to], y[fitted_to]).predict(x[scored_on]))
-
-
-def fitted_on_all(model: Any, x: Floats, y: Floats, test: Rows) -> float:
-    return _scored(model, x, y, slice(None), test)
-
-
-def fitted_on_test(model: Any, x: Floats, y: Floats, test: Rows) -> float:
-    return _scored(model, x, y, test, test)
-
-
-def negated_the_row_numbers(model: Any, x: Floats, y: Floats, test: Rows) -> float:
-    return _scored(model, x, y, ~test, test)
 
 
 def scored_on_all(model: Any, x: Floats, y: Floats, test: Rows) -> float:
@@ -60,16 +48,19 @@ HOLDOUT_MSE = Exercise(
         "`model.predict(x[test])` predicts the test rows. `cl.mse` compares that with `y[test]`.",
     ],
     mistakes=[
-        Mistake(
-            fitted_on_all,
+        mistake(
             "The model saw the test rows. `np.delete` leaves `x` as it was and returns a copy, so "
             "fit to what it returns.",
+            fitted_on_all=lambda model, x, y, test: _scored(model, x, y, slice(None), test),
         ),
-        Mistake(fitted_on_test, "The model was fitted to the test rows. Fit it to all the others."),
-        Mistake(
-            negated_the_row_numbers,
+        mistake(
+            "The model was fitted to the test rows. Fit it to all the others.",
+            fitted_on_test=lambda model, x, y, test: _scored(model, x, y, test, test),
+        ),
+        mistake(
             "`~` means “not” only for a mask. `test` holds row numbers, so `x[~test]` picks the "
             "wrong rows. Use `np.delete`.",
+            negated_the_row_numbers=lambda model, x, y, test: _scored(model, x, y, ~test, test),
         ),
         Mistake(
             scored_on_all,
@@ -95,16 +86,8 @@ def counted_wins(first: Any, second: Any, x: Floats, y: Floats, splits: int) -> 
     return splits * win_share(first, second, x, y, splits)
 
 
-def percentage(first: Any, second: Any, x: Floats, y: Floats, splits: int) -> float:
-    return 100 * win_share(first, second, x, y, splits)
-
-
 def counted_losses(first: Any, second: Any, x: Floats, y: Floats, splits: int) -> float:
     return win_share(second, first, x, y, splits)
-
-
-def one_seed(first: Any, second: Any, x: Floats, y: Floats, splits: int) -> float:
-    return win_share(first, second, x, y, 1)
 
 
 def seeds_from_one(first: Any, second: Any, x: Floats, y: Floats, splits: int) -> float:
@@ -136,12 +119,15 @@ WIN_SHARE = Exercise(
     ],
     mistakes=[
         Mistake(counted_wins, "This is the number of wins. Divide by `splits` to get the share."),
-        Mistake(percentage, "This is a percentage. Return a share between 0 and 1."),
+        mistake(
+            "This is a percentage. Return a share between 0 and 1.",
+            percentage=lambda *given: 100 * win_share(*given),
+        ),
         Mistake(counted_losses, "This is the share that `second` wins. The lower error wins."),
-        Mistake(
-            one_seed,
+        mistake(
             "Only the split with seed 0 is counted. Pass each seed to `cl.HoldOut`, and return "
             "after the loop has finished.",
+            one_seed=lambda first, second, x, y, splits: win_share(first, second, x, y, 1),
         ),
         Mistake(seeds_from_one, "The seeds run from 1. Start them at 0, as `range(splits)` does."),
     ],
@@ -155,26 +141,6 @@ def audit() -> dict[str, str]:
     return {"A": "too low", "B": "about right", "C": "too high", "D": "too low"}
 
 
-def trusted_the_best_seed() -> dict[str, str]:
-    return audit() | {"A": "about right"}
-
-
-def stratifying_is_cheating() -> dict[str, str]:
-    return audit() | {"B": "too low"}
-
-
-def spikes_inflate_the_error() -> dict[str, str]:
-    return audit() | {"B": "too high"}
-
-
-def larger_test_is_better() -> dict[str, str]:
-    return audit() | {"C": "about right"}
-
-
-def freaks_do_not_count() -> dict[str, str]:
-    return audit() | {"D": "about right"}
-
-
 AUDIT = Exercise(
     name="audit",
     reference=audit,
@@ -184,30 +150,30 @@ AUDIT = Exercise(
         "How many rows was the tested curve fitted to, and how many the delivered one?",
     ],
     mistakes=[
-        Mistake(
-            trusted_the_best_seed,
+        mistake(
             "Each of A's splits was fair, but the lowest of twenty is the luckiest of twenty.",
+            trusted_the_best_seed=lambda: audit() | {"A": "about right"},
         ),
-        Mistake(
-            stratifying_is_cheating,
+        mistake(
             "B's rule was fixed in advance, and gives the test rows their share of hard days. "
             "That is stratifying, not hand-picking.",
+            stratifying_is_cheating=lambda: audit() | {"B": "too low"},
         ),
-        Mistake(
-            spikes_inflate_the_error,
+        mistake(
             "Spikes do raise B's test error, and they raise the true error too. B's test rows "
             "have the same share of them as the table.",
+            spikes_inflate_the_error=lambda: audit() | {"B": "too high"},
         ),
-        Mistake(
-            larger_test_is_better,
+        mistake(
             "C tested a curve fitted to only 15 rows. The delivered one has 100, and will usually "
             "do better.",
             section="How much to hold out",
+            larger_test_is_better=lambda: audit() | {"C": "about right"},
         ),
-        Mistake(
-            freaks_do_not_count,
+        mistake(
             "D removed rows because they were predicted badly. Such rows will come again, and "
             "nobody will remove them then.",
+            freaks_do_not_count=lambda: audit() | {"D": "about right"},
         ),
     ],
 )

@@ -8,7 +8,7 @@ import numpy as np
 
 import course_lib as cl
 from course_lib.stats.inputs import Floats
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 _READY_MADE = ("cross_validate", "error_curve", "cross_val_score", "cross_val_predict")
@@ -38,32 +38,8 @@ def left_nothing_out(model: Any, x: Floats, y: Floats) -> float:
     return cl.mse(y, model.fit(x, y).predict(x))
 
 
-def scored_every_row(model: Any, x: Floats, y: Floats) -> float:
-    return float(np.mean(_all_residuals(model, x, y) ** 2))
-
-
 def never_squared(model: Any, x: Floats, y: Floats) -> float:
     return float(np.mean(np.diag(_all_residuals(model, x, y))))
-
-
-def squared_the_mean(model: Any, x: Floats, y: Floats) -> float:
-    return never_squared(model, x, y) ** 2
-
-
-def added_up(model: Any, x: Floats, y: Floats) -> float:
-    return len(y) * loo_mse(model, x, y)
-
-
-def first_row_only(model: Any, x: Floats, y: Floats) -> float:
-    return float(_all_residuals(model, x, y)[0, 0] ** 2)
-
-
-def last_row_only(model: Any, x: Floats, y: Floats) -> float:
-    return float(_all_residuals(model, x, y)[-1, -1] ** 2)
-
-
-def always_a_line(model: Any, x: Floats, y: Floats) -> float:
-    return loo_mse(cl.Linear(), x, y)
 
 
 LOO_MSE = Exercise(
@@ -86,23 +62,33 @@ LOO_MSE = Exercise(
             "This is the training error: every fit saw every row. `np.delete` leaves `x` as it "
             "was and returns a copy, so fit to what it returns.",
         ),
-        Mistake(
-            scored_every_row,
+        mistake(
             "Each fit is scored on all the rows, most of which it has seen. Keep only the miss at "
             "`row`.",
+            scored_every_row=lambda *given: float(np.mean(_all_residuals(*given) ** 2)),
         ),
         Mistake(never_squared, "The misses are not squared, so those above and below cancel."),
-        Mistake(squared_the_mean, "This squares the mean miss. Square each one first."),
-        Mistake(added_up, "This is the sum of the squared misses. Divide by the number of rows."),
-        Mistake(
-            first_row_only, "Only the first row's miss is counted. Move `return` out of the loop."
+        mistake(
+            "This squares the mean miss. Square each one first.",
+            squared_the_mean=lambda *given: never_squared(*given) ** 2,
         ),
-        Mistake(
-            last_row_only,
+        mistake(
+            "This is the sum of the squared misses. Divide by the number of rows.",
+            added_up=lambda model, x, y: len(y) * loo_mse(model, x, y),
+        ),
+        mistake(
+            "Only the first row's miss is counted. Move `return` out of the loop.",
+            first_row_only=lambda *given: float(_all_residuals(*given)[0, 0] ** 2),
+        ),
+        mistake(
             "Only the last row's miss is counted. Indent the `append`, so that it is inside the "
             "loop.",
+            last_row_only=lambda *given: float(_all_residuals(*given)[-1, -1] ** 2),
         ),
-        Mistake(always_a_line, "This always fits a line. Use the `model` that is passed in."),
+        mistake(
+            "This always fits a line. Use the `model` that is passed in.",
+            always_a_line=lambda model, x, y: loo_mse(cl.Linear(), x, y),
+        ),
     ],
 )
 
@@ -116,10 +102,6 @@ def line_loo_mse(x: Floats, y: Floats) -> float:
 
 def _residuals_and_leverage(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return y - cl.Linear().fit(x, y).predict(x), (1 + (x - x.mean()) ** 2 / x.var()) / len(x)
-
-
-def no_correction(x: Floats, y: Floats) -> float:
-    return left_nothing_out(cl.Linear(), x, y)
 
 
 def squared_before_dividing(x: Floats, y: Floats) -> float:
@@ -142,10 +124,6 @@ def forgot_one_over_n(x: Floats, y: Floats) -> float:
     return float(np.mean((e / (1 - h + 1 / len(x))) ** 2))
 
 
-def summed(x: Floats, y: Floats) -> float:
-    return len(x) * line_loo_mse(x, y)
-
-
 def no_brackets(x: Floats, y: Floats) -> float:
     e, h = _residuals_and_leverage(x, y)
     return float(np.mean((e - h) ** 2))
@@ -154,10 +132,6 @@ def no_brackets(x: Floats, y: Floats) -> float:
 def averaged_before_squaring(x: Floats, y: Floats) -> float:
     e, h = _residuals_and_leverage(x, y)
     return float(np.mean(e / (1 - h)) ** 2)
-
-
-def refitted_for_each_row(x: Floats, y: Floats) -> float:
-    return loo_mse(cl.Linear(), x, y)
 
 
 def _probe_line_loo_mse(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
@@ -191,7 +165,10 @@ LINE_LOO_MSE = Exercise(
         "Divide each residual by 1 minus its leverage. Then square, and then take the mean.",
     ],
     mistakes=[
-        Mistake(no_correction, "This is the training MSE. Divide each residual by 1 − leverage."),
+        mistake(
+            "This is the training MSE. Divide each residual by 1 − leverage.",
+            no_correction=lambda x, y: left_nothing_out(cl.Linear(), x, y),
+        ),
         Mistake(
             squared_before_dividing,
             "Only the residual is squared. The whole miss, e / (1 − h), goes inside the square.",
@@ -205,16 +182,19 @@ LINE_LOO_MSE = Exercise(
             forgot_one_over_n,
             "The leverage lacks its 1/n. Even a row in the very middle pulls the line up or down.",
         ),
-        Mistake(summed, "This is the sum of the squared misses. MSE is their mean."),
+        mistake(
+            "This is the sum of the squared misses. MSE is their mean.",
+            summed=lambda x, y: len(x) * line_loo_mse(x, y),
+        ),
         Mistake(no_brackets, "`e / 1 - h` divides by 1 and then subtracts. Write `e / (1 - h)`."),
         Mistake(
             averaged_before_squaring,
             "The misses are right, but they cancel in the mean. Square each one first.",
         ),
-        Mistake(
-            refitted_for_each_row,
+        mistake(
             "The number is right, but this refits for every row, which is the cost that we set "
             "out to avoid. Fit one line to all the rows, and divide each residual by 1 − leverage.",
+            refitted_for_each_row=lambda x, y: loo_mse(cl.Linear(), x, y),
         ),
     ],
 )
@@ -224,26 +204,6 @@ def plan() -> dict[str, str]:
     # Only sensors is least squares on predictors that are fixed beforehand.
     # The loop takes 3 minutes for clinic, 5 for survey, and two weeks for photos.
     return {"sensors": "identity", "clinic": "loop", "photos": "too slow", "survey": "loop"}
-
-
-def curves_need_the_loop() -> dict[str, str]:
-    return plan() | {"sensors": "too slow"}
-
-
-def any_line_has_the_identity() -> dict[str, str]:
-    return plan() | {"clinic": "identity"}
-
-
-def any_model_has_the_identity() -> dict[str, str]:
-    return plan() | {"photos": "identity"}
-
-
-def counted_one_fit() -> dict[str, str]:
-    return plan() | {"photos": "loop"}
-
-
-def overlooked_the_choosing() -> dict[str, str]:
-    return plan() | {"survey": "identity"}
 
 
 PLAN = Exercise(
@@ -256,30 +216,30 @@ PLAN = Exercise(
         "seconds.",
     ],
     mistakes=[
-        Mistake(
-            curves_need_the_loop,
+        mistake(
             "The loop would be too slow for sensors, but it is not needed. A polynomial is least "
             "squares on the powers of x.",
+            curves_need_the_loop=lambda: plan() | {"sensors": "too slow"},
         ),
-        Mistake(
-            any_line_has_the_identity,
+        mistake(
             "The clinic's model is a line, but the identity comes from least squares, and this "
             "line is fitted another way.",
+            any_line_has_the_identity=lambda: plan() | {"clinic": "identity"},
         ),
-        Mistake(
-            any_model_has_the_identity,
+        mistake(
             "The identity needs fitted values that respond in proportion to y. A neural network's "
             "do not.",
+            any_model_has_the_identity=lambda: plan() | {"photos": "identity"},
         ),
-        Mistake(
-            counted_one_fit,
+        mistake(
             "The loop for photos is 20,000 fits of a minute each, which is about two weeks.",
             section="The cost of n fits",
+            counted_one_fit=lambda: plan() | {"photos": "loop"},
         ),
-        Mistake(
-            overlooked_the_choosing,
+        mistake(
             "The survey's model also chooses its predictors, and every row had a say in that. The "
             "choice must be made again without each row.",
+            overlooked_the_choosing=lambda: plan() | {"survey": "identity"},
         ),
     ],
 )

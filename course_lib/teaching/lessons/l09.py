@@ -6,28 +6,12 @@ import numpy as np
 
 import course_lib as cl
 from course_lib.stats.inputs import Floats, Rows
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 
 def pooled_mse(fold_mse: Floats, sizes: Rows) -> float:
     return float(np.sum(sizes * fold_mse) / np.sum(sizes))
-
-
-def plain_mean(fold_mse: Floats, sizes: Rows) -> float:
-    return float(fold_mse.mean())
-
-
-def divided_by_folds(fold_mse: Floats, sizes: Rows) -> float:
-    return float(np.mean(sizes * fold_mse))
-
-
-def never_divided(fold_mse: Floats, sizes: Rows) -> float:
-    return float(sizes @ fold_mse)
-
-
-def never_multiplied(fold_mse: Floats, sizes: Rows) -> float:
-    return float(fold_mse.sum() / sizes.sum())
 
 
 POOLED_MSE = Exercise(
@@ -43,18 +27,21 @@ POOLED_MSE = Exercise(
         "Add up `sizes * fold_mse`, and divide by the number of rows in all the folds.",
     ],
     mistakes=[
-        Mistake(plain_mean, "This is the mean of the folds. Weight each one by its size."),
-        Mistake(
-            divided_by_folds,
+        mistake(
+            "This is the mean of the folds. Weight each one by its size.",
+            plain_mean=lambda fold_mse, sizes: float(fold_mse.mean()),
+        ),
+        mistake(
             "This divides by the number of folds. Divide by the number of rows, `np.sum(sizes)`.",
+            divided_by_folds=lambda fold_mse, sizes: float(np.mean(sizes * fold_mse)),
         ),
-        Mistake(
-            never_divided,
+        mistake(
             "This is the sum of all the squared misses. Divide by the number of rows.",
+            never_divided=lambda fold_mse, sizes: float(sizes @ fold_mse),
         ),
-        Mistake(
-            never_multiplied,
+        mistake(
             "Each fold's MSE is already a mean. Multiply it by the fold's size before adding up.",
+            never_multiplied=lambda fold_mse, sizes: float(fold_mse.sum() / sizes.sum()),
         ),
     ],
 )
@@ -77,32 +64,8 @@ def _fold_mse(model: Any, x: Floats, y: Floats, K: int, seed: int) -> Floats:
     return np.array([np.mean(fold**2) for fold in _misses(model, x, y, cl.KFold(K, seed=seed))])
 
 
-def mean_of_folds(*arguments: Any) -> float:
-    return float(_fold_mse(*arguments).mean())
-
-
-def first_fold_only(*arguments: Any) -> float:
-    return float(_fold_mse(*arguments)[0])
-
-
-def last_fold_only(*arguments: Any) -> float:
-    return float(_fold_mse(*arguments)[-1])
-
-
 def never_shuffled(model: Any, x: Floats, y: Floats, K: int, seed: int) -> float:
     return float(np.mean(np.concatenate(_misses(model, x, y, cl.KFold(K, shuffle=False))) ** 2))
-
-
-def always_seed_zero(model: Any, x: Floats, y: Floats, K: int, seed: int) -> float:
-    return kfold_mse(model, x, y, K, 0)
-
-
-def always_three_folds(model: Any, x: Floats, y: Floats, K: int, seed: int) -> float:
-    return kfold_mse(model, x, y, 3, seed)
-
-
-def fitted_on_all(model: Any, x: Floats, y: Floats, K: int, seed: int) -> float:
-    return cl.mse(y, model.fit(x, y).predict(x))
 
 
 def negated_the_row_numbers(model: Any, x: Floats, y: Floats, K: int, seed: int) -> float:
@@ -133,28 +96,37 @@ KFOLD_MSE = Exercise(
         "and score them all at the end.",
     ],
     mistakes=[
-        Mistake(
-            mean_of_folds,
+        mistake(
             "This is the mean of the folds' MSEs, and the folds differ in size. Pool them.",
             section="Pool the errors",
+            mean_of_folds=lambda *arguments: float(_fold_mse(*arguments).mean()),
         ),
-        Mistake(first_fold_only, "Only the first fold is counted. Move `return` out of the loop."),
-        Mistake(
-            last_fold_only,
+        mistake(
+            "Only the first fold is counted. Move `return` out of the loop.",
+            first_fold_only=lambda *arguments: float(_fold_mse(*arguments)[0]),
+        ),
+        mistake(
             "Only the last fold is counted. Keep each round's misses, and pool them after the "
             "loop.",
+            last_fold_only=lambda *arguments: float(_fold_mse(*arguments)[-1]),
         ),
         Mistake(
             never_shuffled,
             "The folds are in table order. Permute the row numbers before cutting them.",
             section="Shuffle first",
         ),
-        Mistake(always_seed_zero, "This always shuffles with seed 0. Use the `seed` argument."),
-        Mistake(always_three_folds, "This always makes three folds. Use the `K` argument."),
-        Mistake(
-            fitted_on_all,
+        mistake(
+            "This always shuffles with seed 0. Use the `seed` argument.",
+            always_seed_zero=lambda model, x, y, K, seed: kfold_mse(model, x, y, K, 0),
+        ),
+        mistake(
+            "This always makes three folds. Use the `K` argument.",
+            always_three_folds=lambda model, x, y, K, seed: kfold_mse(model, x, y, 3, seed),
+        ),
+        mistake(
             "This is the training error: the model saw the fold that it predicts. Refit in each "
             "round, without that fold.",
+            fitted_on_all=lambda model, x, y, K, seed: cl.mse(y, model.fit(x, y).predict(x)),
         ),
         Mistake(
             negated_the_row_numbers,
@@ -184,14 +156,6 @@ def _judged_by_training_error(degree: int) -> dict[str, float]:
     return {"degree": degree, "mse": cl.mse(y, model.predict(x)), "mpg": model.predict([5000])[0]}
 
 
-def chose_by_training_error() -> dict[str, float]:
-    return _judged_by_training_error(6)
-
-
-def quoted_training_error() -> dict[str, float]:
-    return _judged_by_training_error(int(by_weight()["degree"]))
-
-
 def took_the_root() -> dict[str, float]:
     right = by_weight()
     return right | {"mse": right["mse"] ** 0.5}
@@ -213,13 +177,13 @@ BY_WEIGHT = Exercise(
         "`curve.best` is not fitted yet. Fit it to all the cars, then call `.predict([5000])`.",
     ],
     mistakes=[
-        Mistake(
-            chose_by_training_error,
+        mistake(
             "This goes by training error, which always favours the highest degree. Use `.cv_mse`.",
+            chose_by_training_error=lambda: _judged_by_training_error(6),
         ),
-        Mistake(
-            quoted_training_error,
+        mistake(
             "The MSE given is the final model's training error. Quote the cross-validated one.",
+            quoted_training_error=lambda: _judged_by_training_error(int(by_weight()["degree"])),
         ),
         Mistake(took_the_root, "The error given is the RMSE. The task asks for the MSE."),
         Mistake(

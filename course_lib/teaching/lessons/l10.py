@@ -6,7 +6,7 @@ import numpy as np
 
 import course_lib as cl
 from course_lib.stats.inputs import Floats
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 Pair = tuple[Floats, Floats]
@@ -94,36 +94,8 @@ def _within(fold_mse: Floats, standard_errors: float) -> list[int]:
     return [int(row) for row in np.flatnonzero(means <= limit)]
 
 
-def lowest_error(fold_mse: Floats) -> int:
-    return _within(fold_mse, 0)[0]
-
-
-def one_standard_deviation(fold_mse: Floats) -> int:
-    return _within(fold_mse, fold_mse.shape[1] ** 0.5)[0]
-
-
-def divided_by_k(fold_mse: Floats) -> int:
-    return _within(fold_mse, fold_mse.shape[1] ** -0.5)[0]
-
-
 def counted_the_models(fold_mse: Floats) -> int:
     return _within(fold_mse, (fold_mse.shape[1] / len(fold_mse)) ** 0.5)[0]
-
-
-def averaged_over_models(fold_mse: Floats) -> int:
-    return one_se_choice(fold_mse.T)
-
-
-def no_ddof(fold_mse: Floats) -> int:
-    return _within(fold_mse, (1 - 1 / fold_mse.shape[1]) ** 0.5)[0]
-
-
-def most_flexible_within(fold_mse: Floats) -> int:
-    return _within(fold_mse, 1)[-1]
-
-
-def counted_from_one(fold_mse: Floats) -> int:
-    return one_se_choice(fold_mse) + 1
 
 
 def each_with_its_own(fold_mse: Floats) -> int:
@@ -159,33 +131,42 @@ ONE_SE_CHOICE = Exercise(
         "Loop over the models in order, and return the first whose mean is at most the limit.",
     ],
     mistakes=[
-        Mistake(
-            lowest_error,
+        mistake(
             "This is the model with the lowest error. The rule goes on to look for a simpler one "
             "within a standard error of it.",
+            lowest_error=lambda fold_mse: _within(fold_mse, 0)[0],
         ),
-        Mistake(
-            one_standard_deviation,
+        mistake(
             "This allows one SD of the folds, which is too generous. Their mean is steadier than "
             "one fold: divide by √K.",
+            one_standard_deviation=lambda fold_mse: _within(fold_mse, fold_mse.shape[1] ** 0.5)[0],
         ),
-        Mistake(divided_by_k, "This divides the SD by K. A standard error divides it by √K."),
+        mistake(
+            "This divides the SD by K. A standard error divides it by √K.",
+            divided_by_k=lambda fold_mse: _within(fold_mse, fold_mse.shape[1] ** -0.5)[0],
+        ),
         Mistake(
             counted_the_models,
             "This divides by the root of the number of models, which is what `len(fold_mse)` "
             "counts. K is the number of folds: the length of one row.",
         ),
-        Mistake(
-            averaged_over_models,
+        mistake(
             "This averages down each column, and so picks a fold. Each model is a row: average "
             "across it, with `axis=1`.",
+            averaged_over_models=lambda fold_mse: one_se_choice(fold_mse.T),
         ),
-        Mistake(no_ddof, "Nearly: the limit is a little too low. Pass `ddof=1` to `std`."),
-        Mistake(
-            most_flexible_within,
+        mistake(
+            "Nearly: the limit is a little too low. Pass `ddof=1` to `std`.",
+            no_ddof=lambda fold_mse: _within(fold_mse, (1 - 1 / fold_mse.shape[1]) ** 0.5)[0],
+        ),
+        mistake(
             "This is the last model under the limit, the most flexible. Take the first.",
+            most_flexible_within=lambda fold_mse: _within(fold_mse, 1)[-1],
         ),
-        Mistake(counted_from_one, "Always one too high. Return the position, counting from 0."),
+        mistake(
+            "Always one too high. Return the position, counting from 0.",
+            counted_from_one=lambda fold_mse: one_se_choice(fold_mse) + 1,
+        ),
         Mistake(
             each_with_its_own,
             "Each model is allowed its own standard error, which rewards being erratic. There is "
@@ -201,22 +182,6 @@ def scores() -> dict[str, str]:
     return {"A": "optimistic", "B": "honest", "C": "optimistic", "D": "honest"}
 
 
-def folds_cure_choosing() -> dict[str, str]:
-    return scores() | {"A": "honest"}
-
-
-def folds_always_flatter() -> dict[str, str]:
-    return scores() | {"B": "optimistic"}
-
-
-def a_test_set_stays_clean() -> dict[str, str]:
-    return scores() | {"C": "honest"}
-
-
-def any_search_flatters() -> dict[str, str]:
-    return scores() | {"D": "optimistic"}
-
-
 SCORES = Exercise(
     name="scores",
     reference=scores,
@@ -226,27 +191,27 @@ SCORES = Exercise(
         "Had the reported score come out worse, might a different model have been reported?",
     ],
     mistakes=[
-        Mistake(
-            folds_cure_choosing,
+        mistake(
             "Team A's folds kept rows out of the fitting, but every row helped to pick the "
             "winner. The lowest of 40 scores is partly luck.",
             section="A contest with no best entry",
+            folds_cure_choosing=lambda: scores() | {"A": "honest"},
         ),
-        Mistake(
-            folds_always_flatter,
+        mistake(
             "Team B had one model, fixed in advance, so no lucky score was picked out. It is "
             "choosing that flatters, and B did none.",
+            folds_always_flatter=lambda: scores() | {"B": "optimistic"},
         ),
-        Mistake(
-            a_test_set_stays_clean,
+        mistake(
             "Team C never fitted to the test rows, but let them pick which changes to keep. That "
             "made them validation rows.",
+            a_test_set_stays_clean=lambda: scores() | {"C": "honest"},
         ),
-        Mistake(
-            any_search_flatters,
+        mistake(
             "Team D's search was large, but it all took place in the inner folds. The outer "
             "folds only scored the result.",
             section="Nested cross-validation",
+            any_search_flatters=lambda: scores() | {"D": "optimistic"},
         ),
     ],
 )

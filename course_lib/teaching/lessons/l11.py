@@ -8,7 +8,7 @@ import numpy as np
 import course_lib as cl
 from course_lib.stats.inputs import Floats, Rows
 from course_lib.stats.splits import Split
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 
@@ -39,10 +39,6 @@ def picked_on_held_out_rows(X: Floats, y: Floats, keep: int, splits: Iterable[Sp
     return cl.mse(y, predictions)
 
 
-def always_ten(X: Floats, y: Floats, keep: int, splits: Iterable[Split]) -> float:
-    return honest_mse(X, y, 10, splits)
-
-
 def _probe_selection(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
     X, y = rng.normal(size=(40, 30)), rng.normal(size=40)
     splits = list(cl.KFold(4).split(X))
@@ -69,7 +65,10 @@ HONEST_MSE = Exercise(
             "The columns were picked to suit the very rows that they are scored on. Give "
             "`strongest` the training rows.",
         ),
-        Mistake(always_ten, "The rows are right, but this always keeps ten columns. Use `keep`."),
+        mistake(
+            "The rows are right, but this always keeps ten columns. Use `keep`.",
+            always_ten=lambda X, y, keep, splits: honest_mse(X, y, 10, splits),
+        ),
     ],
 )
 
@@ -79,22 +78,6 @@ def leaked_share(groups: Rows, splits: Iterable[Split]) -> float:
     for train, held_out in splits:
         familiar.extend(np.isin(groups[held_out], groups[train]))
     return float(np.mean(familiar))
-
-
-def share_of_strangers(groups: Rows, splits: Iterable[Split]) -> float:
-    return 1 - leaked_share(groups, splits)
-
-
-def as_percentage(groups: Rows, splits: Iterable[Split]) -> float:
-    return 100 * leaked_share(groups, splits)
-
-
-def first_split_only(groups: Rows, splits: Iterable[Split]) -> float:
-    return leaked_share(groups, list(splits)[:1])
-
-
-def last_split_only(groups: Rows, splits: Iterable[Split]) -> float:
-    return leaked_share(groups, list(splits)[-1:])
 
 
 def share_of_training_rows(groups: Rows, splits: Iterable[Split]) -> float:
@@ -137,15 +120,21 @@ LEAKED_SHARE = Exercise(
         "Collect those Trues and Falses from every split. Their mean is the share of Trues.",
     ],
     mistakes=[
-        Mistake(
-            share_of_strangers,
+        mistake(
             "This is the share whose group is new to the model. Count those whose group is not.",
+            share_of_strangers=lambda groups, splits: 1 - leaked_share(groups, splits),
         ),
-        Mistake(as_percentage, "This is a percentage. Return a share between 0 and 1."),
-        Mistake(first_split_only, "Only the first split counts. Is `return` inside the loop?"),
-        Mistake(
-            last_split_only,
+        mistake(
+            "This is a percentage. Return a share between 0 and 1.",
+            as_percentage=lambda groups, splits: 100 * leaked_share(groups, splits),
+        ),
+        mistake(
+            "Only the first split counts. Is `return` inside the loop?",
+            first_split_only=lambda groups, splits: leaked_share(groups, list(splits)[:1]),
+        ),
+        mistake(
             "Only the last split counts. Add each split's result to those before it.",
+            last_split_only=lambda groups, splits: leaked_share(groups, list(splits)[-1:]),
         ),
         Mistake(
             share_of_training_rows,
@@ -176,30 +165,6 @@ def hold_out() -> dict[str, str]:
     return {"gaps": "random rows", "rival": "whole shops", "budget": "latest weeks"}
 
 
-def groups_always() -> dict[str, str]:
-    return hold_out() | {"gaps": "whole shops"}
-
-
-def time_always() -> dict[str, str]:
-    return hold_out() | {"gaps": "latest weeks"}
-
-
-def shuffled_for_strangers() -> dict[str, str]:
-    return hold_out() | {"rival": "random rows"}
-
-
-def later_for_strangers() -> dict[str, str]:
-    return hold_out() | {"rival": "latest weeks"}
-
-
-def shuffled_for_the_future() -> dict[str, str]:
-    return hold_out() | {"budget": "random rows"}
-
-
-def grouped_for_the_future() -> dict[str, str]:
-    return hold_out() | {"budget": "whole shops"}
-
-
 HOLD_OUT = Exercise(
     name="hold_out",
     reference=hold_out,
@@ -210,35 +175,35 @@ HOLD_OUT = Exercise(
         "Whatever will be new in use must be new in the held-out rows too.",
     ],
     mistakes=[
-        Mistake(
-            groups_always,
+        mistake(
             "To fill a gap, the model really will have that shop's other weeks. Hiding whole "
             "shops makes the test harder than the job.",
+            groups_always=lambda: hold_out() | {"gaps": "whole shops"},
         ),
-        Mistake(
-            time_always,
+        mistake(
             "The gaps are scattered through the past, with known weeks on both sides. Hiding the "
             "latest weeks tests forecasting, which is a harder job.",
+            time_always=lambda: hold_out() | {"gaps": "latest weeks"},
         ),
-        Mistake(
-            shuffled_for_strangers,
+        mistake(
             "With random rows, the model has seen every held-out shop in other weeks. It will "
             "have seen none of the rival's.",
+            shuffled_for_strangers=lambda: hold_out() | {"rival": "random rows"},
         ),
-        Mistake(
-            later_for_strangers,
+        mistake(
             "The latest weeks come from shops that the model knows. What is new about the "
             "rival's rows is the shop.",
+            later_for_strangers=lambda: hold_out() | {"rival": "latest weeks"},
         ),
-        Mistake(
-            shuffled_for_the_future,
+        mistake(
             "With random rows, the model has seen the weeks after the one it predicts. For next "
             "quarter it will not have.",
+            shuffled_for_the_future=lambda: hold_out() | {"budget": "random rows"},
         ),
-        Mistake(
-            grouped_for_the_future,
+        mistake(
             "Holding out shops still lets the model see the same weeks in other shops. What is "
             "new in the budget is the time.",
+            grouped_for_the_future=lambda: hold_out() | {"budget": "whole shops"},
         ),
     ],
 )

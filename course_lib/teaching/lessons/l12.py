@@ -5,34 +5,25 @@ from typing import Any
 import numpy as np
 
 from course_lib.stats.inputs import Floats
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
-Interval = tuple[float, float]
-Estimate = tuple[float, float]
+Pair = tuple[float, float]
 
 
-def mse_interval(y: Floats, predicted: Floats) -> Interval:
+def mse_interval(y: Floats, predicted: Floats) -> Pair:
     losses = (y - predicted) ** 2
     standard_error = losses.std(ddof=1) / np.sqrt(len(losses))
     return losses.mean() - 2 * standard_error, losses.mean() + 2 * standard_error
 
 
-def _stretched(y: Floats, predicted: Floats, factor: float) -> Interval:
+def _stretched(y: Floats, predicted: Floats, factor: float) -> Pair:
     low, high = mse_interval(y, predicted)
     middle, margin = (low + high) / 2, (high - low) / 2 * factor
     return middle - margin, middle + margin
 
 
-def never_divided(y: Floats, predicted: Floats) -> Interval:
-    return _stretched(y, predicted, len(y) ** 0.5)
-
-
-def divided_by_n(y: Floats, predicted: Floats) -> Interval:
-    return _stretched(y, predicted, len(y) ** -0.5)
-
-
-def spread_of_residuals(y: Floats, predicted: Floats) -> Interval:
+def spread_of_residuals(y: Floats, predicted: Floats) -> Pair:
     residuals = y - predicted
     return _stretched(y, predicted, residuals.std() / (residuals**2).std())
 
@@ -52,12 +43,15 @@ MSE_INTERVAL = Exercise(
         "Divide the SD of `losses` by the square root of how many there are.",
     ],
     mistakes=[
-        Mistake(
-            never_divided,
+        mistake(
             "This uses the SD, which says how much one row's loss varies. Their mean varies "
             "less: divide by √n.",
+            never_divided=lambda y, predicted: _stretched(y, predicted, len(y) ** 0.5),
         ),
-        Mistake(divided_by_n, "This divides the SD by n. A standard error divides it by √n."),
+        mistake(
+            "This divides the SD by n. A standard error divides it by √n.",
+            divided_by_n=lambda y, predicted: _stretched(y, predicted, len(y) ** -0.5),
+        ),
         Mistake(
             spread_of_residuals,
             "This is the spread of the residuals. The MSE is a mean of squared residuals, so "
@@ -67,7 +61,7 @@ MSE_INTERVAL = Exercise(
 )
 
 
-def paired(y: Floats, predicted_a: Floats, predicted_b: Floats) -> Estimate:
+def paired(y: Floats, predicted_a: Floats, predicted_b: Floats) -> Pair:
     differences = (y - predicted_a) ** 2 - (y - predicted_b) ** 2
     return differences.mean(), differences.std(ddof=1) / np.sqrt(len(y))
 
@@ -76,34 +70,18 @@ def _each_error(y: Floats, *predictions: Floats) -> Floats:
     return np.array([paired(y, predicted, y)[1] for predicted in predictions])
 
 
-def b_minus_a(y: Floats, a: Floats, b: Floats) -> Estimate:
-    return paired(y, b, a)
-
-
-def unpaired(y: Floats, a: Floats, b: Floats) -> Estimate:
-    return paired(y, a, b)[0], np.hypot(*_each_error(y, a, b))
-
-
-def subtracted_standard_errors(y: Floats, a: Floats, b: Floats) -> Estimate:
+def subtracted_standard_errors(y: Floats, a: Floats, b: Floats) -> Pair:
     return paired(y, a, b)[0], -np.diff(_each_error(y, a, b))[0]
 
 
-def gave_the_sd(y: Floats, a: Floats, b: Floats) -> Estimate:
+def gave_the_sd(y: Floats, a: Floats, b: Floats) -> Pair:
     difference, standard_error = paired(y, a, b)
     return difference, standard_error * np.sqrt(len(y))
 
 
-def gave_the_margin(y: Floats, a: Floats, b: Floats) -> Estimate:
+def gave_the_margin(y: Floats, a: Floats, b: Floats) -> Pair:
     difference, standard_error = paired(y, a, b)
     return difference, 2 * standard_error
-
-
-def squared_the_difference(y: Floats, a: Floats, b: Floats) -> Estimate:
-    return paired(a, b, a)
-
-
-def never_squared(y: Floats, a: Floats, b: Floats) -> Estimate:
-    return (b - a).mean(), (b - a).std(ddof=1) / np.sqrt(len(y))
 
 
 def _probe_paired(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
@@ -125,11 +103,14 @@ PAIRED = Exercise(
         "The two numbers are that array's mean, and its SD divided by √n.",
     ],
     mistakes=[
-        Mistake(b_minus_a, "The sign is reversed. Take a's losses minus b's."),
-        Mistake(
-            unpaired,
+        mistake(
+            "The sign is reversed. Take a's losses minus b's.",
+            b_minus_a=lambda y, a, b: paired(y, b, a),
+        ),
+        mistake(
             "This combines two separate standard errors, as if the models had sat different "
             "exams. Subtract row by row first, and the luck that they share cancels.",
+            unpaired=lambda *given: (paired(*given)[0], np.hypot(*_each_error(*given))),
         ),
         Mistake(
             subtracted_standard_errors,
@@ -141,12 +122,15 @@ PAIRED = Exercise(
             gave_the_margin,
             "The second number is the interval's margin, two standard errors. Return just one.",
         ),
-        Mistake(
-            squared_the_difference,
+        mistake(
             "This measures how far the models are from each other, and `y` drops out. Square "
             "each model's residuals first, then subtract.",
+            squared_the_difference=lambda y, a, b: paired(a, b, a),
         ),
-        Mistake(never_squared, "These are differences of residuals. A loss is a squared residual."),
+        mistake(
+            "These are differences of residuals. A loss is a squared residual.",
+            never_squared=lambda y, a, b: ((b - a).mean(), (b - a).std(ddof=1) / np.sqrt(len(y))),
+        ),
     ],
 )
 
@@ -155,26 +139,6 @@ def decisions() -> dict[str, str]:
     # Compare each interval with the gain that matters, 5, as well as with 0.
     # All of north's is above 5, and all of east's and west's below. South's spans it.
     return {"north": "switch", "east": "stay", "south": "more rows", "west": "stay"}
-
-
-def any_real_gain() -> dict[str, str]:
-    return decisions() | {"east": "switch"}
-
-
-def trusted_the_estimate() -> dict[str, str]:
-    return decisions() | {"south": "switch"}
-
-
-def unproven_means_equal() -> dict[str, str]:
-    return decisions() | {"south": "stay"}
-
-
-def zero_inside_means_unknown() -> dict[str, str]:
-    return decisions() | {"west": "more rows"}
-
-
-def wide_means_unknown() -> dict[str, str]:
-    return decisions() | {"north": "more rows"}
 
 
 DECISIONS = Exercise(
@@ -186,28 +150,28 @@ DECISIONS = Exercise(
         "If both ends of an interval lead to the same action, you already know enough.",
     ],
     mistakes=[
-        Mistake(
-            any_real_gain,
+        mistake(
             "East's gain is very likely real, but even the top of its interval is too small to "
             "pay for the switch.",
+            any_real_gain=lambda: decisions() | {"east": "switch"},
         ),
-        Mistake(
-            trusted_the_estimate,
+        mistake(
             "South has the largest estimate, but its interval runs from a loss to a huge gain.",
+            trusted_the_estimate=lambda: decisions() | {"south": "switch"},
         ),
-        Mistake(
-            unproven_means_equal,
+        mistake(
             "South's interval includes 0, and it includes 30 too. These rows have not shown that "
             "the gain is small.",
+            unproven_means_equal=lambda: decisions() | {"south": "stay"},
         ),
-        Mistake(
-            zero_inside_means_unknown,
+        mistake(
             "West cannot tell which model is better, but it can tell that any gain is under 5. "
             "That settles the decision.",
+            zero_inside_means_unknown=lambda: decisions() | {"west": "more rows"},
         ),
-        Mistake(
-            wide_means_unknown,
+        mistake(
             "North's interval is wide, but even its low end is worth the switch.",
+            wide_means_unknown=lambda: decisions() | {"north": "more rows"},
         ),
     ],
 )

@@ -5,33 +5,13 @@ from typing import Any
 import numpy as np
 
 from course_lib.stats.inputs import Floats
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 
 def lags_before(series: Floats, t: int, memory: int) -> Floats:
     window = series[t - memory : t]
     return window[::-1]
-
-
-def included_the_target(series: Floats, t: int, memory: int) -> Floats:
-    return lags_before(series, t + 1, memory)
-
-
-def target_as_well(series: Floats, t: int, memory: int) -> Floats:
-    return lags_before(series, t + 1, memory + 1)
-
-
-def stopped_early(series: Floats, t: int, memory: int) -> Floats:
-    return lags_before(series, t - 1, memory - 1)
-
-
-def looked_ahead(series: Floats, t: int, memory: int) -> Floats:
-    return lags_before(series, t + memory, memory)
-
-
-def reversed_twice(series: Floats, t: int, memory: int) -> Floats:
-    return series[t - memory : t]
 
 
 LAGS_BEFORE = Exercise(
@@ -48,22 +28,28 @@ LAGS_BEFORE = Exercise(
         "The oldest value that you need is `memory` places before t. The newest is at t − 1.",
     ],
     mistakes=[
-        Mistake(
-            included_the_target,
+        mistake(
             "Your first lag is `series[t]`, the very value to be predicted. That is a leak: move "
             "the whole window one place earlier.",
+            included_the_target=lambda series, t, memory: lags_before(series, t + 1, memory),
         ),
-        Mistake(
-            target_as_well,
+        mistake(
             "There is one value too many, and it is the target. End the slice at `t`, which a "
             "slice leaves out.",
+            target_as_well=lambda series, t, memory: lags_before(series, t + 1, memory + 1),
         ),
-        Mistake(
-            stopped_early,
+        mistake(
             "Lag 1 is missing. A slice already stops before its end, so end it at `t`.",
+            stopped_early=lambda series, t, memory: lags_before(series, t - 1, memory - 1),
         ),
-        Mistake(looked_ahead, "This window starts at t and runs into the future. Look back."),
-        Mistake(reversed_twice, "These are the right values, oldest first. Lag 1 goes first."),
+        mistake(
+            "This window starts at t and runs into the future. Look back.",
+            looked_ahead=lambda series, t, memory: lags_before(series, t + memory, memory),
+        ),
+        mistake(
+            "These are the right values, oldest first. Lag 1 goes first.",
+            reversed_twice=lambda series, t, memory: series[t - memory : t],
+        ),
     ],
 )
 
@@ -91,16 +77,8 @@ def never_fed_back(intercept: float, coef: Floats, history: Floats, steps: int) 
     return forecast(intercept, coef, history, 1) * steps
 
 
-def no_intercept(intercept: float, coef: Floats, history: Floats, steps: int) -> list[float]:
-    return forecast(0, coef, history, steps)
-
-
 def kept_the_history(intercept: float, coef: Floats, history: Floats, steps: int) -> list[float]:
     return [*history, *forecast(intercept, coef, history, steps)]
-
-
-def last_step_only(intercept: float, coef: Floats, history: Floats, steps: int) -> float:
-    return forecast(intercept, coef, history, steps)[-1]
 
 
 def _probe_forecast(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
@@ -138,9 +116,15 @@ FORECAST = Exercise(
             "Every step repeats the first forecast. Add each forecast to the values before you "
             "take the next lags.",
         ),
-        Mistake(no_intercept, "The intercept is missing. Add it at every step."),
+        mistake(
+            "The intercept is missing. Add it at every step.",
+            no_intercept=lambda intercept, coef, history, steps: forecast(0, coef, history, steps),
+        ),
         Mistake(kept_the_history, "The forecasts are right. Return them without the history."),
-        Mistake(last_step_only, "This is the last forecast alone. Return one for each step."),
+        mistake(
+            "This is the last forecast alone. Return one for each step.",
+            last_step_only=lambda *given: forecast(*given)[-1],
+        ),
     ],
 )
 
@@ -148,22 +132,6 @@ FORECAST = Exercise(
 def keep() -> dict[str, str]:
     # Read the rolling-origin score at the horizon that each team needs, against the baseline's.
     return {"bakery": "model", "bank": "baseline", "reservoir": "baseline"}
-
-
-def trusted_r_squared() -> dict[str, str]:
-    return {"bakery": "baseline", "bank": "model", "reservoir": "model"}
-
-
-def bank_by_r_squared() -> dict[str, str]:
-    return keep() | {"bank": "model"}
-
-
-def wrong_horizon() -> dict[str, str]:
-    return keep() | {"reservoir": "model"}
-
-
-def bakery_by_r_squared() -> dict[str, str]:
-    return keep() | {"bakery": "baseline"}
 
 
 KEEP = Exercise(
@@ -175,25 +143,25 @@ KEEP = Exercise(
         "For each team, find the one column that matches how far ahead it must forecast.",
     ],
     mistakes=[
-        Mistake(
-            trusted_r_squared,
+        mistake(
             "You went by R², which is high for any series that moves slowly. Compare the model's "
             "RMSE with that of same as today.",
+            trusted_r_squared=lambda: {"bakery": "baseline", "bank": "model", "reservoir": "model"},
         ),
-        Mistake(
-            bank_by_r_squared,
+        mistake(
             "The bank's R² is 0.99, but same as today does slightly better with no model at all.",
+            bank_by_r_squared=lambda: keep() | {"bank": "model"},
         ),
-        Mistake(
-            wrong_horizon,
+        mistake(
             "The reservoir's model wins one day ahead, but its forecasts are needed 30 days "
             "ahead, where it loses.",
             section="Several steps ahead",
+            wrong_horizon=lambda: keep() | {"reservoir": "model"},
         ),
-        Mistake(
-            bakery_by_r_squared,
+        mistake(
             "The bakery's sales are noisy, so its R² is low. Its model still beats the baseline "
             "by a wide margin.",
+            bakery_by_r_squared=lambda: keep() | {"bakery": "baseline"},
         ),
     ],
 )

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.stats.inputs import Floats
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 
@@ -18,22 +18,6 @@ def weighted_mse(x: Floats, y: Floats, threshold: float) -> float:
 
 def sides_added(x: Floats, y: Floats, threshold: float) -> float:
     return float(y[x <= threshold].var() + y[x > threshold].var())
-
-
-def sides_count_equally(x: Floats, y: Floats, threshold: float) -> float:
-    return sides_added(x, y, threshold) / 2
-
-
-def not_divided(x: Floats, y: Floats, threshold: float) -> float:
-    return len(y) * weighted_mse(x, y, threshold)
-
-
-def one_mean(x: Floats, y: Floats, threshold: float) -> float:
-    return float(y.var())
-
-
-def weights_swapped(x: Floats, y: Floats, threshold: float) -> float:
-    return sides_added(x, y, threshold) - weighted_mse(x, y, threshold)
 
 
 WEIGHTED_MSE = Exercise(
@@ -53,17 +37,23 @@ WEIGHTED_MSE = Exercise(
             sides_added,
             "The two MSEs are simply added. Multiply each by its side's share of the rows first.",
         ),
-        Mistake(
-            sides_count_equally,
+        mistake(
             "Each side counts for a half here, so a side with one row matters as much as a side "
             "with a hundred. Weight each by its share of the rows.",
+            sides_count_equally=lambda *given: sides_added(*given) / 2,
         ),
-        Mistake(not_divided, "This is the split's RSS. Divide by the number of rows."),
-        Mistake(
-            one_mean,
+        mistake(
+            "This is the split's RSS. Divide by the number of rows.",
+            not_divided=lambda x, y, threshold: len(y) * weighted_mse(x, y, threshold),
+        ),
+        mistake(
             "This is the error with no split at all. Each side predicts its own mean.",
+            one_mean=lambda x, y, threshold: float(y.var()),
         ),
-        Mistake(weights_swapped, "Each side's MSE has been given the other side's weight."),
+        mistake(
+            "Each side's MSE has been given the other side's weight.",
+            weights_swapped=lambda *given: sides_added(*given) - weighted_mse(*given),
+        ),
     ],
 )
 
@@ -84,16 +74,8 @@ def _midpoints(x: Floats) -> Floats:
     return (values[:-1] + values[1:]) / 2
 
 
-def returned_the_score(x: Floats, y: Floats) -> float:
-    return weighted_mse(x, y, best_threshold(x, y))
-
-
 def returned_the_position(x: Floats, y: Floats) -> int:
     return int(np.searchsorted(_midpoints(x), best_threshold(x, y)))
-
-
-def cut_at_a_value(x: Floats, y: Floats) -> float:
-    return float(x[x < best_threshold(x, y)].max())
 
 
 def last_gap_missed(x: Floats, y: Floats) -> float:
@@ -131,15 +113,18 @@ BEST_THRESHOLD = Exercise(
         "lowest, and you want the midpoint at that position.",
     ],
     mistakes=[
-        Mistake(returned_the_score, "This is the lowest score. Return the threshold that got it."),
+        mistake(
+            "This is the lowest score. Return the threshold that got it.",
+            returned_the_score=lambda x, y: weighted_mse(x, y, best_threshold(x, y)),
+        ),
         Mistake(
             returned_the_position,
             "This is the winner's position in the list. Use it to look up the threshold.",
         ),
-        Mistake(
-            cut_at_a_value,
+        mistake(
             "The rows are split correctly, but the threshold sits on a training value. Put it "
             "midway to the next one, so that a new x in the gap joins the nearer side.",
+            cut_at_a_value=lambda x, y: float(x[x < best_threshold(x, y)].max()),
         ),
         Mistake(last_gap_missed, "The gap between the two largest values is never tried."),
         Mistake(highest_score, "This is the worst threshold. The score is an error: lowest wins."),
@@ -158,18 +143,6 @@ def masses() -> dict[str, float]:
     return {"Adelie": 3419.0, "Gentoo": 5485.0}
 
 
-def yes_and_no_swapped() -> dict[str, float]:
-    return {"Adelie": 5485.0, "Gentoo": 3419.0}
-
-
-def second_question_swapped() -> dict[str, float]:
-    return {"Adelie": 4010.0, "Gentoo": 4680.0}
-
-
-def read_the_row_counts() -> dict[str, float]:
-    return {"Adelie": 107.0, "Gentoo": 61.0}
-
-
 MASSES = Exercise(
     name="masses",
     reference=masses,
@@ -179,14 +152,17 @@ MASSES = Exercise(
         "The tree never asks about flippers, so they make no difference.",
     ],
     mistakes=[
-        Mistake(yes_and_no_swapped, "You took the wrong branches: yes is left, and no is right."),
-        Mistake(
-            second_question_swapped,
-            "The first turn is right. Yes is on the left at every level, not only at the top.",
+        mistake(
+            "You took the wrong branches: yes is left, and no is right.",
+            yes_and_no_swapped=lambda: {"Adelie": 5485.0, "Gentoo": 3419.0},
         ),
-        Mistake(
-            read_the_row_counts,
+        mistake(
+            "The first turn is right. Yes is on the left at every level, not only at the top.",
+            second_question_swapped=lambda: {"Adelie": 4010.0, "Gentoo": 4680.0},
+        ),
+        mistake(
             "These count the training rows in each leaf. The prediction is the number above.",
+            read_the_row_counts=lambda: {"Adelie": 107.0, "Gentoo": 61.0},
         ),
     ],
 )
@@ -195,22 +171,6 @@ MASSES = Exercise(
 def seconds() -> dict[str, float]:
     # Ten times the rows, and three times the predictors.
     return {"from scratch": 2.0 * 10**2 * 3, "running sums": 0.01 * 10 * 3}
-
-
-def both_in_proportion() -> dict[str, float]:
-    return seconds() | {"from scratch": 2.0 * 10 * 3}
-
-
-def predictors_forgotten() -> dict[str, float]:
-    return {search: time / 3 for search, time in seconds().items()}
-
-
-def predictors_squared() -> dict[str, float]:
-    return seconds() | {"from scratch": 2.0 * 10**2 * 3**2}
-
-
-def both_squared() -> dict[str, float]:
-    return seconds() | {"running sums": 0.01 * 10**2 * 3}
 
 
 SECONDS = Exercise(
@@ -222,20 +182,23 @@ SECONDS = Exercise(
         "One search takes time in proportion to k × n², and the other to k × n.",
     ],
     mistakes=[
-        Mistake(
-            both_in_proportion,
+        mistake(
             "From scratch, ten times the rows means ten times the thresholds, and each of them "
             "takes ten times as long to score.",
+            both_in_proportion=lambda: seconds() | {"from scratch": 2.0 * 10 * 3},
         ),
-        Mistake(predictors_forgotten, "Every predictor needs its own search, and there are more."),
-        Mistake(
-            predictors_squared,
+        mistake(
+            "Every predictor needs its own search, and there are more.",
+            predictors_forgotten=lambda: {search: time / 3 for search, time in seconds().items()},
+        ),
+        mistake(
             "Only the rows are squared. Predictors are searched one at a time, not in pairs.",
+            predictors_squared=lambda: seconds() | {"from scratch": 2.0 * 10**2 * 3**2},
         ),
-        Mistake(
-            both_squared,
+        mistake(
             "With running sums, scoring a threshold takes the same time however many rows there "
             "are. Only the number of thresholds grows.",
+            both_squared=lambda: seconds() | {"running sums": 0.01 * 10**2 * 3},
         ),
     ],
 )

@@ -6,28 +6,12 @@ import numpy as np
 
 import course_lib as cl
 from course_lib.stats.inputs import Floats, Rows
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 
 def blend() -> dict[str, float]:
     return {"intercept": 0.75 * 10 + 0.25 * 30, "slope": 0.75 * 2 + 0.25 * -2}
-
-
-def lines_added() -> dict[str, float]:
-    return {"intercept": 40.0, "slope": 0.0}
-
-
-def equal_weights() -> dict[str, float]:
-    return {"intercept": 20.0, "slope": 0.0}
-
-
-def weights_swapped() -> dict[str, float]:
-    return {"intercept": 25.0, "slope": -1.0}
-
-
-def halved_again() -> dict[str, float]:
-    return {name: value / 2 for name, value in blend().items()}
 
 
 BLEND = Exercise(
@@ -39,14 +23,23 @@ BLEND = Exercise(
         "Collect the plain numbers for the intercept, and the multiples of x for the slope.",
     ],
     mistakes=[
-        Mistake(
-            lines_added,
+        mistake(
             "This adds the lines, so two members that each predict 20 would predict 40. An "
             "ensemble averages: multiply each by its weight first.",
+            lines_added=lambda: {"intercept": 40.0, "slope": 0.0},
         ),
-        Mistake(equal_weights, "This weights the lines equally. The first should get 0.75."),
-        Mistake(weights_swapped, "The weights are the wrong way round."),
-        Mistake(halved_again, "The weights add up to 1 already, so there is nothing to divide by."),
+        mistake(
+            "This weights the lines equally. The first should get 0.75.",
+            equal_weights=lambda: {"intercept": 20.0, "slope": 0.0},
+        ),
+        mistake(
+            "The weights are the wrong way round.",
+            weights_swapped=lambda: {"intercept": 25.0, "slope": -1.0},
+        ),
+        mistake(
+            "The weights add up to 1 already, so there is nothing to divide by.",
+            halved_again=lambda: {name: value / 2 for name, value in blend().items()},
+        ),
     ],
 )
 
@@ -69,26 +62,6 @@ def samples_ignored(x: Floats, y: Floats, samples: Rows, x_new: Floats) -> Float
 
 def only_x_resampled(x: Floats, y: Floats, samples: Rows, x_new: Floats) -> Any:
     return np.mean([samples_ignored(x[rows], y, samples, x_new) for rows in samples], axis=0)
-
-
-def members_added(x: Floats, y: Floats, samples: Rows, x_new: Floats) -> Any:
-    return _members(x, y, samples, x_new).sum(axis=0)
-
-
-def last_member_only(x: Floats, y: Floats, samples: Rows, x_new: Floats) -> Floats:
-    return bagged(x, y, samples[-1:], x_new)
-
-
-def first_member_only(x: Floats, y: Floats, samples: Rows, x_new: Floats) -> Floats:
-    return bagged(x, y, samples[:1], x_new)
-
-
-def averaged_everything(x: Floats, y: Floats, samples: Rows, x_new: Floats) -> Any:
-    return _members(x, y, samples, x_new).mean()
-
-
-def averaged_each_member(x: Floats, y: Floats, samples: Rows, x_new: Floats) -> Any:
-    return _members(x, y, samples, x_new).mean(axis=1)
 
 
 def _probe_bagged(answer: Any, rng: np.random.Generator) -> Any:
@@ -117,20 +90,26 @@ BAGGED = Exercise(
             "`x` was resampled and `y` was not, which pairs each x with another row's y. Use the "
             "same row numbers for both.",
         ),
-        Mistake(members_added, "This is the sum of the trees' predictions. Take their mean."),
-        Mistake(
-            last_member_only,
+        mistake(
+            "This is the sum of the trees' predictions. Take their mean.",
+            members_added=lambda *given: _members(*given).sum(axis=0),
+        ),
+        mistake(
             "This is the last tree alone. Keep each tree's predictions inside the loop: fitting "
             "one tree again overwrites it.",
+            last_member_only=lambda x, y, samples, x_new: bagged(x, y, samples[-1:], x_new),
         ),
-        Mistake(first_member_only, "This is the first tree alone. Is `return` inside the loop?"),
-        Mistake(
-            averaged_everything,
+        mistake(
+            "This is the first tree alone. Is `return` inside the loop?",
+            first_member_only=lambda x, y, samples, x_new: bagged(x, y, samples[:1], x_new),
+        ),
+        mistake(
             "This averages over the new x values too. Average over the trees only, with `axis=0`.",
+            averaged_everything=lambda *given: _members(*given).mean(),
         ),
-        Mistake(
-            averaged_each_member,
+        mistake(
             "This gives one number for each tree. You need one for each new x: use `axis=0`.",
+            averaged_each_member=lambda *given: _members(*given).mean(axis=1),
         ),
     ],
 )
@@ -139,22 +118,6 @@ BAGGED = Exercise(
 def out_of_bag() -> float:
     # Only members B and D never drew row 2.
     return (44 + 50) / 2
-
-
-def all_members() -> float:
-    return (40 + 44 + 40 + 50) / 4
-
-
-def members_that_saw_it() -> float:
-    return 40.0
-
-
-def divided_by_four() -> float:
-    return (44 + 50) / 4
-
-
-def squared_error() -> float:
-    return (40 - out_of_bag()) ** 2
 
 
 OUT_OF_BAG = Exercise(
@@ -166,14 +129,23 @@ OUT_OF_BAG = Exercise(
         "Only the members with no 2 get a say. Average their predictions.",
     ],
     mistakes=[
-        Mistake(
-            all_members,
+        mistake(
             "This is the whole bag's prediction. Two members trained on row 2, and are only "
             "repeating its answer.",
+            all_members=lambda: (40 + 44 + 40 + 50) / 4,
         ),
-        Mistake(members_that_saw_it, "These members drew row 2. You want the ones that did not."),
-        Mistake(divided_by_four, "The right members, but divide by how many of them there are."),
-        Mistake(squared_error, "This is the row's squared error. Give the prediction itself."),
+        mistake(
+            "These members drew row 2. You want the ones that did not.",
+            members_that_saw_it=lambda: 40.0,
+        ),
+        mistake(
+            "The right members, but divide by how many of them there are.",
+            divided_by_four=lambda: (44 + 50) / 4,
+        ),
+        mistake(
+            "This is the row's squared error. Give the prediction itself.",
+            squared_error=lambda: (40 - out_of_bag()) ** 2,
+        ),
     ],
 )
 
@@ -184,18 +156,6 @@ def best_weight(y: Floats, a: Floats, b: Floats) -> float:
     return float(weights[np.argmin(errors)])
 
 
-def weight_of_b(y: Floats, a: Floats, b: Floats) -> float:
-    return best_weight(y, b, a)
-
-
-def winner_takes_all(y: Floats, a: Floats, b: Floats) -> float:
-    return float(cl.mse(y, a) < cl.mse(y, b))
-
-
-def stopped_short_of_one(y: Floats, a: Floats, b: Floats) -> float:
-    return min(best_weight(y, a, b), 0.99)
-
-
 def a_hundred_weights(y: Floats, a: Floats, b: Floats) -> float:
     return float(min(np.linspace(0, 1, 100), key=lambda w: cl.mse(y, w * a + (1 - w) * b)))
 
@@ -203,10 +163,6 @@ def a_hundred_weights(y: Floats, a: Floats, b: Floats) -> float:
 def returned_the_error(y: Floats, a: Floats, b: Floats) -> float:
     w = best_weight(y, a, b)
     return cl.mse(y, w * a + (1 - w) * b)
-
-
-def returned_the_position(y: Floats, a: Floats, b: Floats) -> int:
-    return round(100 * best_weight(y, a, b))
 
 
 def _probe_best_weight(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
@@ -229,15 +185,18 @@ BEST_WEIGHT = Exercise(
         "`np.argmin(errors)` is the position of the lowest error. Return the weight there.",
     ],
     mistakes=[
-        Mistake(weight_of_b, "This is the weight of `b`. Return the one that multiplies `a`."),
-        Mistake(
-            winner_takes_all,
+        mistake(
+            "This is the weight of `b`. Return the one that multiplies `a`.",
+            weight_of_b=lambda y, a, b: best_weight(y, b, a),
+        ),
+        mistake(
             "This gives everything to the better model, as happens if you blend the two MSEs. "
             "Blend the predictions, so that their errors can cancel, and score the blend.",
+            winner_takes_all=lambda y, a, b: float(cl.mse(y, a) < cl.mse(y, b)),
         ),
-        Mistake(
-            stopped_short_of_one,
+        mistake(
             "The weight 1 is never tried: `np.arange` and `range` stop just before their end.",
+            stopped_short_of_one=lambda *given: min(best_weight(*given), 0.99),
         ),
         Mistake(
             a_hundred_weights,
@@ -245,7 +204,10 @@ BEST_WEIGHT = Exercise(
             "ends.",
         ),
         Mistake(returned_the_error, "This is the lowest MSE. Return the weight that got it."),
-        Mistake(returned_the_position, "This is the position in the list. Look up its weight."),
+        mistake(
+            "This is the position in the list. Look up its weight.",
+            returned_the_position=lambda *given: round(100 * best_weight(*given)),
+        ),
     ],
 )
 

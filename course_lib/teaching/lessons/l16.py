@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.stats.inputs import Floats
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 Chunks = Iterable[tuple[Floats, Floats]]
@@ -66,30 +66,6 @@ def absolute_step(b: Floats, X: Floats, y: Floats, rate: float) -> Floats:
     return np.asarray(b - rate * gradient)
 
 
-def went_uphill(b: Floats, X: Floats, y: Floats, rate: float) -> Floats:
-    return absolute_step(b, X, y, -rate)
-
-
-def kept_the_two(b: Floats, X: Floats, y: Floats, rate: float) -> Floats:
-    return absolute_step(b, X, y, 2 * rate)
-
-
-def summed_over_rows(b: Floats, X: Floats, y: Floats, rate: float) -> Floats:
-    return absolute_step(b, X, y, len(y) * rate)
-
-
-def still_squared(b: Floats, X: Floats, y: Floats, rate: float) -> Any:
-    return b + 2 * rate * X.T @ (y - X @ b) / len(y)
-
-
-def size_for_sign(b: Floats, X: Floats, y: Floats, rate: float) -> Any:
-    return b + rate * X.T @ np.abs(y - X @ b) / len(y)
-
-
-def returned_the_move(b: Floats, X: Floats, y: Floats, rate: float) -> Floats:
-    return absolute_step(b, X, y, rate) - b
-
-
 ABSOLUTE_STEP = Exercise(
     name="absolute_step",
     reference=absolute_step,
@@ -102,20 +78,31 @@ ABSOLUTE_STEP = Exercise(
         "Where it has 2 times the residuals, you need `np.sign(residuals)`.",
     ],
     mistakes=[
-        Mistake(went_uphill, "This steps uphill. Check the minus signs: there are two."),
-        Mistake(
-            kept_the_two, "The step is twice too long. The 2 came from the square, so drop it."
+        mistake(
+            "This steps uphill. Check the minus signs: there are two.",
+            went_uphill=lambda b, X, y, rate: absolute_step(b, X, y, -rate),
         ),
-        Mistake(summed_over_rows, "The score is a mean, so divide the gradient by `len(y)`."),
-        Mistake(
-            still_squared, "This is still the step for squared loss. Use the residuals' signs."
+        mistake(
+            "The step is twice too long. The 2 came from the square, so drop it.",
+            kept_the_two=lambda b, X, y, rate: absolute_step(b, X, y, 2 * rate),
         ),
-        Mistake(
-            size_for_sign,
+        mistake(
+            "The score is a mean, so divide the gradient by `len(y)`.",
+            summed_over_rows=lambda b, X, y, rate: absolute_step(b, X, y, len(y) * rate),
+        ),
+        mistake(
+            "This is still the step for squared loss. Use the residuals' signs.",
+            still_squared=lambda b, X, y, rate: b + 2 * rate * X.T @ (y - X @ b) / len(y),
+        ),
+        mistake(
             "`np.abs` keeps a residual's size and drops its direction. You need the opposite, "
             "which is `np.sign`.",
+            size_for_sign=lambda b, X, y, rate: b + rate * X.T @ np.abs(y - X @ b) / len(y),
         ),
-        Mistake(returned_the_move, "This is the move. Return where it takes `b`."),
+        mistake(
+            "This is the move. Return where it takes `b`.",
+            returned_the_move=lambda b, X, y, rate: absolute_step(b, X, y, rate) - b,
+        ),
     ],
 )
 
@@ -132,23 +119,11 @@ def slopes_averaged(chunks: Chunks) -> float:
     return float(np.mean([slope_in_chunks([chunk]) for chunk in chunks]))
 
 
-def last_chunk_only(chunks: Chunks) -> float:
-    return slope_in_chunks(deque(chunks, maxlen=1))
-
-
-def first_chunk_only(chunks: Chunks) -> float:
-    return slope_in_chunks(islice(chunks, 1))
-
-
 def counted_chunks(chunks: Chunks) -> float:
     n, sum_x, sum_y, sum_xx, sum_xy = sum(
         np.array([1, x.sum(), y.sum(), x @ x, x @ y]) for x, y in chunks
     ) + np.zeros(5)
     return float((n * sum_xy - sum_x * sum_y) / (n * sum_xx - sum_x**2))
-
-
-def kept_every_row(chunks: Chunks) -> float:
-    return slope_in_chunks(list(chunks))
 
 
 def _memory_stays_level(answer: Any, rng: np.random.Generator) -> bool:
@@ -198,13 +173,19 @@ SLOPE_IN_CHUNKS = Exercise(
             "This averages each chunk's own slope, which loses how the chunks differ from each "
             "other. Add up the sums, and work out one slope at the end.",
         ),
-        Mistake(last_chunk_only, "Only the last chunk counts. Add to the totals with `+=`."),
-        Mistake(first_chunk_only, "Only the first chunk counts. Is `return` inside the loop?"),
+        mistake(
+            "Only the last chunk counts. Add to the totals with `+=`.",
+            last_chunk_only=lambda chunks: slope_in_chunks(deque(chunks, maxlen=1)),
+        ),
+        mistake(
+            "Only the first chunk counts. Is `return` inside the loop?",
+            first_chunk_only=lambda chunks: slope_in_chunks(islice(chunks, 1)),
+        ),
         Mistake(counted_chunks, "`n` is counting chunks. It should count rows: add `len(x)`."),
-        Mistake(
-            kept_every_row,
+        mistake(
             "The slope is right, but the rows pile up in memory, as a billion could not. Add each "
             "chunk to the totals, and let it go.",
+            kept_every_row=lambda chunks: slope_in_chunks(list(chunks)),
         ),
     ],
 )
@@ -214,22 +195,6 @@ def culprits() -> dict[str, str]:
     # A: even the best line cannot turn.  B: a lower score exists, and was not found.
     # C: the rows cannot be held at once.  D: the fit is the best by a score that we do not want.
     return {"A": "representation", "B": "search", "C": "data management", "D": "score"}
-
-
-def searched_for_a_curve() -> dict[str, str]:
-    return culprits() | {"A": "search"}
-
-
-def blamed_the_tree() -> dict[str, str]:
-    return culprits() | {"B": "representation"}
-
-
-def blamed_the_trees_score() -> dict[str, str]:
-    return culprits() | {"B": "score"}
-
-
-def dirty_data_is_management() -> dict[str, str]:
-    return culprits() | {"D": "data management"}
 
 
 CULPRITS = Exercise(
@@ -242,19 +207,22 @@ CULPRITS = Exercise(
         "Each of the four parts is the answer once.",
     ],
     mistakes=[
-        Mistake(
-            searched_for_a_curve,
+        mistake(
             "In A the best line has been found. No search can find a curve among lines.",
+            searched_for_a_curve=lambda: culprits() | {"A": "search"},
         ),
-        Mistake(blamed_the_tree, "In B a perfect tree is among the candidates. It was not found."),
-        Mistake(
-            blamed_the_trees_score,
+        mistake(
+            "In B a perfect tree is among the candidates. It was not found.",
+            blamed_the_tree=lambda: culprits() | {"B": "representation"},
+        ),
+        mistake(
             "In B the perfect tree would get the best score of all, 0. It was never tried.",
+            blamed_the_trees_score=lambda: culprits() | {"B": "score"},
         ),
-        Mistake(
-            dirty_data_is_management,
+        mistake(
             "Data management is about storing and reading rows, and D's were read without "
             "trouble. Why do a few of them count for so much?",
+            dirty_data_is_management=lambda: culprits() | {"D": "data management"},
         ),
     ],
 )

@@ -5,37 +5,13 @@ from typing import Any
 import numpy as np
 
 from course_lib.stats.inputs import Floats, Rows
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 
 def latest_rows(times: Floats, count: int) -> Rows:
     cut_off_time = np.unique(times)[-count]
     return np.flatnonzero(times >= cut_off_time)
-
-
-def bottom_of_the_file(times: Floats, count: int) -> Rows:
-    return np.arange(len(times))[-count:]
-
-
-def counted_rows(times: Floats, count: int) -> Rows:
-    return np.flatnonzero(times >= np.sort(times)[-count])
-
-
-def earliest(times: Floats, count: int) -> Rows:
-    return latest_rows(-times, count)
-
-
-def one_time_short(times: Floats, count: int) -> Rows:
-    return latest_rows(times, count - 1)
-
-
-def gave_the_times(times: Floats, count: int) -> Floats:
-    return times[latest_rows(times, count)]
-
-
-def gave_the_mask(times: Floats, count: int) -> Any:
-    return times >= np.unique(times)[-count]
 
 
 def _probe_latest(answer: Any, rng: np.random.Generator) -> Any:
@@ -53,20 +29,29 @@ LATEST_ROWS = Exercise(
         "`np.flatnonzero(times >= cut_off_time)` gives the numbers of the rows from then on.",
     ],
     mistakes=[
-        Mistake(
-            bottom_of_the_file,
+        mistake(
             "These are the last rows of the file, which is not in time order. Go by `times`.",
+            bottom_of_the_file=lambda times, count: np.arange(len(times))[-count:],
         ),
-        Mistake(
-            counted_rows,
+        mistake(
             "You counted rows, and several rows share a time. Count different times.",
+            counted_rows=lambda times, count: np.flatnonzero(times >= np.sort(times)[-count]),
         ),
-        Mistake(earliest, "These are the earliest times. A forecast is tested on the latest."),
-        Mistake(one_time_short, "One time is missing. Include the first one with `>=`."),
-        Mistake(gave_the_times, "These are the right rows' times. Return their row numbers."),
-        Mistake(
-            gave_the_mask,
+        mistake(
+            "These are the earliest times. A forecast is tested on the latest.",
+            earliest=lambda times, count: latest_rows(-times, count),
+        ),
+        mistake(
+            "One time is missing. Include the first one with `>=`.",
+            one_time_short=lambda times, count: latest_rows(times, count - 1),
+        ),
+        mistake(
+            "These are the right rows' times. Return their row numbers.",
+            gave_the_times=lambda times, count: times[latest_rows(times, count)],
+        ),
+        mistake(
             "This is a True or False for every row. `np.flatnonzero` turns it into row numbers.",
+            gave_the_mask=lambda times, count: times >= np.unique(times)[-count],
         ),
     ],
 )
@@ -77,16 +62,8 @@ def fill_gaps(training: Floats, held_out: Floats) -> Floats:
     return np.where(np.isnan(held_out), typical, held_out)
 
 
-def own_median(training: Floats, held_out: Floats) -> Floats:
-    return fill_gaps(held_out, held_out)
-
-
 def median_of_everything(training: Floats, held_out: Floats) -> Floats:
     return fill_gaps(np.r_[training, held_out], held_out)
-
-
-def median_with_gaps(training: Floats, held_out: Floats) -> Floats:
-    return held_out
 
 
 def used_the_mean(training: Floats, held_out: Floats) -> Floats:
@@ -106,19 +83,19 @@ FILL_GAPS = Exercise(
         "`np.where(np.isnan(held_out), a, b)` takes a where there is a gap, and b elsewhere.",
     ],
     mistakes=[
-        Mistake(
-            own_median,
+        mistake(
             "This is the held-out rows' own median. In use, rows may arrive one at a time, so the "
             "value must come from training.",
+            own_median=lambda training, held_out: fill_gaps(held_out, held_out),
         ),
         Mistake(
             median_of_everything,
             "The held-out rows helped to set the median, which is a leak. Use `training` alone.",
         ),
-        Mistake(
-            median_with_gaps,
+        mistake(
             "The gaps are still there. `np.median` gives NaN if any value is missing, and "
             "`== np.nan` is never true: use `np.nanmedian` and `np.isnan`.",
+            median_with_gaps=lambda training, held_out: held_out,
         ),
         Mistake(used_the_mean, "This is the training mean. The task asks for the median."),
     ],
@@ -131,22 +108,6 @@ def objections() -> dict[str, str]:
     return {"clinic": "split", "garage": "column", "farm": "test reused", "library": "none"}
 
 
-def missed_the_patients() -> dict[str, str]:
-    return objections() | {"clinic": "none"}
-
-
-def missed_the_invoice() -> dict[str, str]:
-    return objections() | {"garage": "none"}
-
-
-def missed_the_second_look() -> dict[str, str]:
-    return objections() | {"farm": "none"}
-
-
-def distrusted_the_time_split() -> dict[str, str]:
-    return objections() | {"library": "split"}
-
-
 OBJECTIONS = Exercise(
     name="objections",
     reference=objections,
@@ -156,27 +117,27 @@ OBJECTIONS = Exercise(
         "A disappointing result is not a fault in the method. Each answer is used once.",
     ],
     mistakes=[
-        Mistake(
-            missed_the_patients,
+        mistake(
             "With six visits each, nearly all the clinic's test patients were also in training. "
             "The model is for new patients, so hold out whole patients.",
             section="Lock the test rows away",
+            missed_the_patients=lambda: objections() | {"clinic": "none"},
         ),
-        Mistake(
-            missed_the_invoice,
+        mistake(
             "The garage must predict when a car is booked in, and no invoice exists by then.",
             section="Say what you want to predict",
+            missed_the_invoice=lambda: objections() | {"garage": "none"},
         ),
-        Mistake(
-            missed_the_second_look,
+        mistake(
             "The farm kept changing the model until the test rows approved. That made them "
             "validation rows.",
             section="One final test",
+            missed_the_second_look=lambda: objections() | {"farm": "none"},
         ),
-        Mistake(
-            distrusted_the_time_split,
+        mistake(
             "The library will predict later months, so testing on the latest ones is right.",
             section="Lock the test rows away",
+            distrusted_the_time_split=lambda: objections() | {"library": "split"},
         ),
     ],
 )
