@@ -98,10 +98,10 @@ def grade(
     from course_lib.workflow.course.folder import CourseFolder
     from course_lib.workflow.grading.settings import Settings, limits_for
     from course_lib.workflow.grading.steps import grade_class
-    from course_lib.workflow.lms.download import import_download
+    from course_lib.workflow.lms.filing import import_download
     from course_lib.workflow.reports.class_report import write_report
     from course_lib.workflow.reports.feedback import rewrite_feedback
-    from course_lib.workflow.reports.summary import summary, write_scores
+    from course_lib.workflow.reports.terminal_summary import summary, write_scores
 
     if csv and csv.is_dir():
         raise CourseError(f"{csv} is a folder. Name a file for --csv.")

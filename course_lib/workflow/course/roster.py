@@ -53,7 +53,7 @@ class Sender:
 
 
 @dataclass(frozen=True)
-class Participant:
+class MoodleRow:
     """One row of Moodle's grading worksheet, which lists those who sent nothing too."""
 
     name: str
@@ -61,11 +61,11 @@ class Participant:
 
 
 @dataclass
-class Register:
+class LmsRecord:
     """One assignment's senders by student ID, and its worksheet's rows by participant id."""
 
     senders: dict[str, Sender] = field(default_factory=dict)
-    participants: dict[str, Participant] = field(default_factory=dict)
+    participants: dict[str, MoodleRow] = field(default_factory=dict)
 
 
 class Roster:
@@ -74,7 +74,7 @@ class Roster:
     def __init__(self, course: CourseFolder) -> None:
         self._course = course
         self.registers = defaultdict(
-            Register, {name: _load(self._path(name)) for name in course.assignments()}
+            LmsRecord, {name: _load(self._path(name)) for name in course.assignments()}
         )
 
     def save(self, assignment: str) -> None:
@@ -101,7 +101,7 @@ class Roster:
     def sender(self, assignment: str, student: str) -> Sender | None:
         return self.registers[assignment].senders.get(student)
 
-    def participant(self, assignment: str, student: str) -> Participant | None:
+    def participant(self, assignment: str, student: str) -> MoodleRow | None:
         sender = self.sender(assignment, student)
         if sender is None or sender.origin != Origin.MOODLE:
             return None
@@ -211,12 +211,12 @@ def _unused(student: str, taken: set[str]) -> str:
     return next(choice for choice in choices if choice.casefold() not in taken)
 
 
-def _load(path: Path) -> Register:
+def _load(path: Path) -> LmsRecord:
     content = stored.load(path, _VERSION)
     try:
-        return Register(
+        return LmsRecord(
             {student: Sender(**s) for student, s in content.get("senders", {}).items()},
-            {key: Participant(**p) for key, p in content.get("participants", {}).items()},
+            {key: MoodleRow(**p) for key, p in content.get("participants", {}).items()},
         )
     except (TypeError, AttributeError):
         raise CourseError(f"{path} is damaged. Restore it from your backup.") from None

@@ -11,7 +11,7 @@ from typing import Any
 
 from course_lib.workflow.assignment.model import Assignment
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.grading.grader import Graded, Grader, Submission
+from course_lib.workflow.grading.grader import GradedCopy, Grader, Submission
 from course_lib.workflow.grading.proof import prove_solution
 from course_lib.workflow.grading.sandbox.launcher import fork_server
 from course_lib.workflow.grading.sandbox.messages import Limits
@@ -91,7 +91,7 @@ def _get_ready(job: _Job) -> None:
             _graders[job] = _start_grader(job)
 
 
-def _call(job: _Job, grade: Grade, parcel: _Parcel) -> Graded:
+def _call(job: _Job, grade: Grade, parcel: _Parcel) -> GradedCopy:
     _get_ready(job)
     return grade(_graders[job], parcel.submission)
 

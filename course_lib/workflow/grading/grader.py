@@ -10,10 +10,10 @@ from course_lib.workflow.gradebook.record_files import Record
 from course_lib.workflow.gradebook.results import Outcome, Status
 from course_lib.workflow.grading.intake.choosing import Work, take_in
 from course_lib.workflow.grading.intake.reading import Unreadable
+from course_lib.workflow.grading.sandbox.execution import Execution
 from course_lib.workflow.grading.sandbox.launcher import ForkServer
 from course_lib.workflow.grading.sandbox.messages import Limits
-from course_lib.workflow.grading.sandbox.session import Execution
-from course_lib.workflow.grading.scoring.walk import Findings, NotebookRun
+from course_lib.workflow.grading.scoring.walk import Findings, Scorer
 from course_lib.workflow.notebook.files import notebook_bytes
 
 
@@ -25,7 +25,7 @@ class Submission:
 
 
 @dataclass(frozen=True)
-class Graded:
+class GradedCopy:
     record: Record
     files: dict[str, bytes] = field(default_factory=dict)  # Its folder under autograded/.
 
@@ -54,20 +54,20 @@ class Grader:
         with Execution(
             self.server, work.files, self.limits, int.from_bytes(one_way[:4])
         ) as running:
-            notebooks = NotebookRun(self.assignment, running)
+            notebooks = Scorer(self.assignment, running)
             for worksheet in self.assignment.worksheets:
                 notebooks.grade(worksheet, work.notebooks[worksheet.name])
         return notebooks.findings
 
     def without_score(
         self, submission: Submission, status: Status, attention: tuple[str, ...]
-    ) -> Graded:
+    ) -> GradedCopy:
         graded_from = self.assignment.fingerprint, submission.files.digest
-        return Graded(Record(submission.student, status, *graded_from, attention=attention))
+        return GradedCopy(Record(submission.student, status, *graded_from, attention=attention))
 
     def with_score(
         self, submission: Submission, status: Status, work: Work, findings: Findings
-    ) -> Graded:
+    ) -> GradedCopy:
         attention = [*work.attention, *findings.attention, *_concerns(findings)]
         record = Record(
             student=submission.student,
@@ -86,7 +86,7 @@ class Grader:
         own = {
             n: data for n, data in work.files.items() if data is not self.assignment.files.get(n)
         }
-        return Graded(record, own | notebooks)
+        return GradedCopy(record, own | notebooks)
 
 
 def _concerns(findings: Findings) -> list[str]:

@@ -8,7 +8,7 @@ from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.results import TaskResult
 from course_lib.workflow.grading.grader import Grader
 from course_lib.workflow.grading.intake.choosing import take_in
-from course_lib.workflow.grading.scoring.replies import CellRun, Error
+from course_lib.workflow.grading.scoring.replies import CellEffects, Error
 from course_lib.workflow.grading.scoring.walk import Findings
 from course_lib.workflow.notebook.cells import Notebook
 from course_lib.workflow.notebook.files import notebook_bytes
@@ -73,12 +73,12 @@ def _is_out_of_reach(error: Error) -> bool:
     return error.is_a_denial or error.name == "FileNotFoundError"
 
 
-def _is_the_machines_fault(run: CellRun) -> bool:
+def _is_the_machines_fault(run: CellEffects) -> bool:
     lacks_a_library = run.error and run.error.name in ("ModuleNotFoundError", "ImportError")
     return bool(run.stop or lacks_a_library)
 
 
-def _failure(slot: Slot, run: CellRun) -> str:
+def _failure(slot: Slot, run: CellEffects) -> str:
     first_line = slot.solution.strip().partition("\n")[0]
     cell = f"The cell “{slot.name or first_line}”"
     if run.stop or not run.error:

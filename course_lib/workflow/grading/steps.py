@@ -10,7 +10,7 @@ from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.results import Status
 from course_lib.workflow.gradebook.saving import adopt_assignment, saving_grades
 from course_lib.workflow.grading.cluster import cluster_workers
-from course_lib.workflow.grading.grader import Graded, Grader, Submission
+from course_lib.workflow.grading.grader import GradedCopy, Grader, Submission
 from course_lib.workflow.grading.intake.reading import Unreadable
 from course_lib.workflow.grading.pending import read_submissions, students_to_grade
 from course_lib.workflow.grading.sandbox.launcher import fork_server
@@ -43,7 +43,7 @@ def grade_class(
     return students
 
 
-def grade_submission(grader: Grader, submission: Submission) -> Graded:
+def grade_submission(grader: Grader, submission: Submission) -> GradedCopy:
     """Only a fault of the machine is raised: no submission can stop the rest of the class."""
     try:
         status, work = grader.take_in(submission)  # intake/: their work in our notebooks.

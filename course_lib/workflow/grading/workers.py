@@ -16,23 +16,23 @@ from multiprocessing.process import BaseProcess
 from threadpoolctl import threadpool_limits
 
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.grading.grader import Graded, Grader, Submission
+from course_lib.workflow.grading.grader import GradedCopy, Grader, Submission
 from course_lib.workflow.grading.proof import prove_solution
 
-Grade = Callable[[Grader, Submission], Graded]
+Grade = Callable[[Grader, Submission], GradedCopy]
 
 _grader: Grader  # A worker's own, so that the assignment is not sent with every submission.
 
 
 @dataclass(frozen=True)
 class Workers:
-    submit: Callable[[Grade, Submission], "Future[Graded]"]
+    submit: Callable[[Grade, Submission], "Future[GradedCopy]"]
     count: Callable[[], int]
 
-    def map(self, grade: Grade, submissions: Iterable[Submission]) -> Iterator[Graded]:
+    def map(self, grade: Grade, submissions: Iterable[Submission]) -> Iterator[GradedCopy]:
         """In the order of finishing. Few are in memory at once, however large the class."""
         waiting = iter(submissions)
-        running: set[Future[Graded]] = set()
+        running: set[Future[GradedCopy]] = set()
         while True:
             room = max(0, 3 * max(self.count(), 1) - len(running))
             running |= {self.submit(grade, each) for each in islice(waiting, room)}
@@ -80,5 +80,5 @@ def _die_with(parent: BaseProcess) -> None:
     os._exit(1)
 
 
-def _call(grade: Grade, submission: Submission) -> Graded:
+def _call(grade: Grade, submission: Submission) -> GradedCopy:
     return grade(_grader, submission)

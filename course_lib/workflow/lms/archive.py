@@ -25,7 +25,7 @@ _LITTER = {
 
 
 @dataclass(frozen=True)
-class Limit:
+class SizeLimit:
     files: int
     megabytes: int
 
@@ -37,8 +37,8 @@ class Limit:
             raise CourseError(f"{label} unpacks to more than the limit of {self.megabytes:,} MB.")
 
 
-DOWNLOAD_LIMIT = Limit(files=100_000, megabytes=4_000)
-STUDENT_ZIP_LIMIT = Limit(files=2_000, megabytes=200)
+DOWNLOAD_LIMIT = SizeLimit(files=100_000, megabytes=4_000)
+STUDENT_ZIP_LIMIT = SizeLimit(files=2_000, megabytes=200)
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def list_files(path: Path, open_files: ExitStack) -> tuple[list[Member], list[st
     return _list_zip(open_files.enter_context(path.open("rb")), path.name, DOWNLOAD_LIMIT), []
 
 
-def open_inner_zip(member: Member, limit: Limit) -> list[Member]:
+def open_inner_zip(member: Member, limit: SizeLimit) -> list[Member]:
     """The files of a zip inside the download, each proved readable."""
     limit.check([member], member.name)
     with member.open() as file:
@@ -142,7 +142,7 @@ def _parts(path: str) -> tuple[str, ...]:
     return tuple(part for part in parts if part not in ("", "."))
 
 
-def _list_zip(file: IO[bytes], label: str, limit: Limit) -> list[Member]:
+def _list_zip(file: IO[bytes], label: str, limit: SizeLimit) -> list[Member]:
     try:
         archive = _open_zip(file)
     except (*DAMAGE, OSError) as error:

@@ -10,12 +10,12 @@ from pathlib import Path
 from course_lib.data.tables.numbers import parse_number
 from course_lib.stats.display import count
 from course_lib.workflow.course.folder import CourseFolder
-from course_lib.workflow.course.roster import Origin, Participant, Roster
+from course_lib.workflow.course.roster import MoodleRow, Origin, Roster
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import write_atomically
 from course_lib.workflow.gradebook.results import AssignmentResults, Status, StudentResult
 from course_lib.workflow.lms.grade_file import GradeFile, Row, Wanted, read_grade_file
-from course_lib.workflow.lms.matching import Matching, match
+from course_lib.workflow.lms.matching import RowMatches, match
 from course_lib.workflow.lms.names import FEEDBACK_PAGE
 from course_lib.workflow.reports.class_report import write_report
 from course_lib.workflow.reports.feedback import rewrite_feedback
@@ -112,7 +112,7 @@ def _beside(out: Path, ending: str) -> Path:
     return out.with_name(f"{out.stem}-{ending}")
 
 
-def _match(file: GradeFile, results: AssignmentResults, roster: Roster) -> Matching:
+def _match(file: GradeFile, results: AssignmentResults, roster: Roster) -> RowMatches:
     students = [student.student for student in results.students]
     matching = match(file, students, roster, results.assignment)
     if not matching.rows:
@@ -127,7 +127,7 @@ def _match(file: GradeFile, results: AssignmentResults, roster: Roster) -> Match
 def _grades(
     file: GradeFile,
     results: AssignmentResults,
-    matching: Matching,
+    matching: RowMatches,
     exceptions: dict[str, list[str]],
 ) -> dict[Row, float]:
     """The grade for each row that gets one. Everyone else goes in `exceptions`."""
@@ -180,7 +180,7 @@ def _remember_participants(file: GradeFile, roster: Roster, assignment: str) -> 
         participants = roster.registers[assignment].participants
         for row in file.rows:
             if row.key.isdigit() and (row.name or row.key not in participants):
-                participants[row.key] = Participant(row.name, row.email)
+                participants[row.key] = MoodleRow(row.name, row.email)
         roster.save(assignment)
 
 

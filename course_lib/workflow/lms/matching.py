@@ -8,12 +8,12 @@ from course_lib.workflow.lms.grade_file import GradeFile, Row
 
 
 @dataclass(frozen=True)
-class Matching:
+class RowMatches:
     rows: dict[str, Row]  # By student ID.
     unmatched: dict[str, str]  # Why each other student has no row.
 
 
-def match(file: GradeFile, students: list[str], roster: Roster, assignment: str) -> Matching:
+def match(file: GradeFile, students: list[str], roster: Roster, assignment: str) -> RowMatches:
     by_key, by_login = defaultdict(list), defaultdict(list)
     for row in file.rows:
         if row.key.isdigit():
@@ -42,7 +42,7 @@ def match(file: GradeFile, students: list[str], roster: Roster, assignment: str)
     claims = Counter(found.values())
     shared = {student: row for student, row in found.items() if claims[row] > 1}
     unmatched |= {who: f"another submission also matches {row}" for who, row in shared.items()}
-    return Matching({who: row for who, row in found.items() if who not in shared}, unmatched)
+    return RowMatches({who: row for who, row in found.items() if who not in shared}, unmatched)
 
 
 def _could_be_one_name(in_download: str, in_row: str) -> bool:

@@ -13,7 +13,7 @@ from course_lib.workflow.files import safe_name
 from course_lib.workflow.gradebook.current import results_in_full
 from course_lib.workflow.gradebook.marks import Marks, enter_marks, read_marks
 from course_lib.workflow.marking.answers import Answer, written_answers, written_questions
-from course_lib.workflow.marking.merging import Marking, Merge, merge
+from course_lib.workflow.marking.merging import Marking, MergeResult, merge
 from course_lib.workflow.marking.sheets import SheetRow, read_sheet_rows, write_sheet
 from course_lib.workflow.notebook.questions import Question
 from course_lib.workflow.reports.class_report import write_report
@@ -109,7 +109,7 @@ def _apply(
     answers: list[Answer],
     marks: Mapping[str, Marks],
     overwrite: bool,
-) -> Merge:
+) -> MergeResult:
     @cache
     def sheet_name(path: Path) -> str:
         inside = path.is_relative_to(course.root)
@@ -163,7 +163,7 @@ def _deal(
     return written
 
 
-def _notes(merged: Merge) -> list[str]:
+def _notes(merged: MergeResult) -> list[str]:
     marks, comments = (
         sum(kind in c for c in merged.changes.values()) for kind in ("mark", "comment")
     )

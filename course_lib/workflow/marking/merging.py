@@ -20,7 +20,7 @@ Memory = dict[str, dict[str, Marking]]  # By sheet, then by code: what was last 
 
 
 @dataclass
-class Merge:
+class MergeResult:
     changes: dict[str, Marking] = field(default_factory=lambda: defaultdict(dict))  # By code.
     refusals: list[str] = field(default_factory=list)
     outdated: list[SheetRow] = field(default_factory=list)
@@ -34,8 +34,8 @@ def merge(
     memory: Memory,
     sheet_name: Callable[[Path], str],
     overwrite: bool = False,
-) -> Merge:
-    result = Merge()
+) -> MergeResult:
+    result = MergeResult()
     by_slot = {slot_of(answer.code): answer for answer in answers}
     first_rows: dict[tuple[str, str], tuple[SheetRow, Value]] = {}
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.results import Status
-from course_lib.workflow.lms.download import import_download
 from course_lib.workflow.lms.export import write_export
+from course_lib.workflow.lms.filing import import_download
 from course_lib.workflow.lms.grade_file import Wanted, read_grade_file
 from tests.workflow.lms.courses import notebook, results
 from tests.workflow.lms.synthetic import (

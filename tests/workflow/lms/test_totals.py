@@ -1,8 +1,8 @@
 import pytest
 
 from course_lib.workflow.gradebook.results import Status
-from course_lib.workflow.lms.download import import_download
 from course_lib.workflow.lms.export import write_export
+from course_lib.workflow.lms.filing import import_download
 from course_lib.workflow.lms.grade_file import Wanted, read_grade_file
 from course_lib.workflow.lms.totals import write_totals_of
 from tests.workflow.lms.courses import notebook, results

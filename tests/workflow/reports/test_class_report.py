@@ -10,7 +10,7 @@ from course_lib.workflow.gradebook.results import (
     StudentResult,
     TaskResult,
 )
-from course_lib.workflow.lms.download import import_download
+from course_lib.workflow.lms.filing import import_download
 from course_lib.workflow.reports import class_report as report
 from tests.workflow.lms.courses import bare_course, result
 from tests.workflow.lms.synthetic import Person, canvas_zip

@@ -2,5 +2,5 @@
 
 `server` forks each student's process from an interpreter that has only imported libraries. That
 process locks itself in (`confinement`, `system_calls`) and runs cells (`shell`, `given_names`).
-`process` and `watchdog` are the grader's side of it. `messages` is all that passes between them.
+`grader_side` and `watchdog` watch it. `messages` is all that passes between the two sides.
 """

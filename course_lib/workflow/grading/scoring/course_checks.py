@@ -14,11 +14,11 @@ from course_lib.teaching.plain import UNCALLED
 from course_lib.teaching.problems import Problem
 from course_lib.workflow.assignment.check_cells import task_in
 from course_lib.workflow.assignment.model import Slot
+from course_lib.workflow.grading.sandbox.execution import Execution
 from course_lib.workflow.grading.sandbox.messages import ReadVariant, RunTrial
-from course_lib.workflow.grading.sandbox.session import Execution
 from course_lib.workflow.grading.scoring.plain_tests import Score
 from course_lib.workflow.grading.scoring.replies import (
-    CellRun,
+    CellEffects,
     Error,
     error_from,
     error_output,
@@ -39,7 +39,7 @@ def read_variant(execution: Execution) -> str:
 
 def score_check(
     slot: Slot, execution: Execution, variant: str, seed: int, own_lines: Collection[str]
-) -> tuple[Score, CellRun]:
+) -> tuple[Score, CellEffects]:
     """The score is worded for the student. The run is uncensored, for the instructor."""
     with _ONE_JUDGE_AT_A_TIME:
         task = _task_in(slot.cell["source"])
@@ -49,7 +49,7 @@ def score_check(
     reply = execution.ask(RunTrial(cloudpickle.dumps(exercise.trial(seed))))
     if reply.stop:
         message = f"`{exercise.name}` {reply.stop} when it was checked."
-        run = CellRun([error_output("Stopped", message)], stop=reply.stop)
+        run = CellEffects([error_output("Stopped", message)], stop=reply.stop)
         return Score(0, message, section=exercise.section), run
     observation = reply.content.get("observation")
     with _ONE_JUDGE_AT_A_TIME:
@@ -57,7 +57,7 @@ def score_check(
     message = verdict.message.encode(errors="replace").decode()
     blank = verdict.outcome is Outcome.NOT_ATTEMPTED
     points = replace(task, points=slot.points).points_for(verdict)  # The gradebook's maximum.
-    run = CellRun(
+    run = CellEffects(
         [text_output(message) if points >= slot.points else error_output("Wrong", message)]
     )
     if problem := verdict.problem:

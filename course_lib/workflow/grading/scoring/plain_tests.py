@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from course_lib.workflow.assignment.model import Slot
-from course_lib.workflow.grading.scoring.replies import CellRun, Error
+from course_lib.workflow.grading.scoring.replies import CellEffects, Error
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Score:
     oddity: str | None = None  # For the instructor.
 
 
-def score_test(slot: Slot, run: CellRun, own_lines: Collection[str]) -> Score:
+def score_test(slot: Slot, run: CellEffects, own_lines: Collection[str]) -> Score:
     """`own_lines` are the student's, which are the only ones quoted beside the visible test's."""
     if run.stop:
         return Score(0, f"The test {run.stop} while it ran your code.")
@@ -39,7 +39,7 @@ def score_test(slot: Slot, run: CellRun, own_lines: Collection[str]) -> Score:
     )
 
 
-def answer_failure(run: CellRun, own_lines: Collection[str]) -> str:
+def answer_failure(run: CellEffects, own_lines: Collection[str]) -> str:
     """Why an answer's own cell did not finish, or nothing if it did."""
     if run.stop:
         return f"Your answer's cell {run.stop}."

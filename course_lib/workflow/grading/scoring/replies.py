@@ -10,7 +10,7 @@ from typing import Any
 import nh3
 
 from course_lib.teaching.problems import LONGEST_MESSAGE
-from course_lib.workflow.grading.sandbox.process import Reply
+from course_lib.workflow.grading.sandbox.grader_side import Reply
 from course_lib.workflow.grading.sandbox.watchdog import Stop
 from course_lib.workflow.html.markdown import markdown
 
@@ -41,7 +41,7 @@ class Error:
 
 
 @dataclass(frozen=True)
-class CellRun:
+class CellEffects:
     outputs: list[Output] = field(default_factory=list)  # Valid in a notebook.
     error: Error | None = None
     stop: Stop | None = None
@@ -49,7 +49,7 @@ class CellRun:
     wrote_to_stderr: bool = False
 
     @classmethod
-    def from_reply(cls, reply: Reply) -> "CellRun":
+    def from_reply(cls, reply: Reply) -> "CellEffects":
         content = reply.content
         outputs = [output for raw in _of(list, content, "outputs") if (output := _output(raw))]
         if reply.stop:

@@ -9,11 +9,11 @@ from course_lib.workflow.assignment.model import Assignment, Slot, Worksheet
 from course_lib.workflow.files import MEGABYTE
 from course_lib.workflow.gradebook.results import Outcome, TaskResult
 from course_lib.workflow.grading.intake.rebuilding import RebuiltCell
+from course_lib.workflow.grading.sandbox.execution import Execution
 from course_lib.workflow.grading.sandbox.messages import RunCell
-from course_lib.workflow.grading.sandbox.session import Execution
 from course_lib.workflow.grading.scoring.course_checks import read_variant, score_check
 from course_lib.workflow.grading.scoring.plain_tests import Score, answer_failure, score_test
-from course_lib.workflow.grading.scoring.replies import CellRun, Output, text_output
+from course_lib.workflow.grading.scoring.replies import CellEffects, Output, text_output
 from course_lib.workflow.notebook.cells import Cell, Notebook
 
 TIME_LIMITS_FOR_ADDED_CELLS = 5  # All of them together, in multiples of one cell's limit.
@@ -29,10 +29,10 @@ class Findings:
     attention: list[str] = field(default_factory=list)
     missing_modules: list[str] = field(default_factory=list)
     hit_a_limit: bool = False
-    failures: list[tuple[Slot, CellRun]] = field(default_factory=list)  # Uncensored.
+    failures: list[tuple[Slot, CellEffects]] = field(default_factory=list)  # Uncensored.
 
 
-class NotebookRun:
+class Scorer:
     def __init__(self, assignment: Assignment, execution: Execution) -> None:
         self.findings = Findings()
         self._assignment, self._execution = assignment, execution
@@ -40,7 +40,7 @@ class NotebookRun:
         self._added_cells_time = 0.0
         self._output_left = MOST_OUTPUT
         self._own_lines: set[str] = set()
-        self._answers: list[tuple[RebuiltCell, CellRun]] = []  # Those that the next test tests.
+        self._answers: list[tuple[RebuiltCell, CellEffects]] = []  # Those that the next test tests.
 
     def grade(self, worksheet: Worksheet, cells: list[RebuiltCell]) -> None:
         self._execution.open_notebook(worksheet.students_names)
@@ -66,15 +66,15 @@ class NotebookRun:
         notebook = {**worksheet.handout, "nbformat_minor": 5, "cells": written}
         self.findings.notebooks[worksheet.file_name] = notebook
 
-    def _run(self, cell: RebuiltCell) -> CellRun:
+    def _run(self, cell: RebuiltCell) -> CellEffects:
         if cell.kind != "code" or not cell.runs or not cell.source.strip():
-            return CellRun()
+            return CellEffects()
         return self._execute(RunCell(cell.source, cell.author), cell.slot)
 
-    def _execute(self, request: RunCell, slot: Slot | None) -> CellRun:
+    def _execute(self, request: RunCell, slot: Slot | None) -> CellEffects:
         if slot:
             self._hidden_test_has_run |= slot.hides_something
-            run = CellRun.from_reply(self._execution.run(request))
+            run = CellEffects.from_reply(self._execution.run(request))
         else:
             run = self._execute_added(request)
         self._note_trouble(slot, run)
@@ -82,18 +82,18 @@ class NotebookRun:
             return replace(run, error=run.error.censored(self._own_lines))
         return run
 
-    def _execute_added(self, request: RunCell) -> CellRun:
+    def _execute_added(self, request: RunCell) -> CellEffects:
         """A student can add any number of cells, so their time is limited in all."""
         allowance = TIME_LIMITS_FOR_ADDED_CELLS * self._execution.limits.seconds
         if self._added_cells_time > allowance:
             self._note_limit(None, "was cut short, the added cells having used up their time")
             if self._added_cells_time > 3 * allowance:
-                return CellRun([text_output("[Not run: the added cells took too long.]")])
+                return CellEffects([text_output("[Not run: the added cells took too long.]")])
             request = replace(request, definitions_only=True)
         started = time.monotonic()
         reply = self._execution.run(request)
         self._added_cells_time += time.monotonic() - started
-        return CellRun.from_reply(reply)
+        return CellEffects.from_reply(reply)
 
     def _test(self, worksheet: Worksheet, slot: Slot) -> list[Output]:
         source = slot.cell["source"]
@@ -141,7 +141,7 @@ class NotebookRun:
             self.findings.variants.append(variant)
         return variant
 
-    def _note_trouble(self, slot: Slot | None, run: CellRun) -> None:
+    def _note_trouble(self, slot: Slot | None, run: CellEffects) -> None:
         if slot and (run.error or run.stop):
             self.findings.failures.append((slot, run))
         if run.stop:

@@ -21,10 +21,10 @@ from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import MEGABYTE
 from course_lib.workflow.grading.sandbox import launcher
 from course_lib.workflow.grading.sandbox.confinement import Readable
+from course_lib.workflow.grading.sandbox.execution import Execution
 from course_lib.workflow.grading.sandbox.messages import Limits, RunCell
-from course_lib.workflow.grading.sandbox.session import Execution
 from course_lib.workflow.grading.sandbox.watchdog import Stop
-from course_lib.workflow.grading.scoring.replies import CellRun
+from course_lib.workflow.grading.scoring.replies import CellEffects
 from tests.workflow.grading.classroom import has_ended, wait_until
 
 LIMITS = Limits(seconds=10, memory=64 * MEGABYTE, disk=4 * MEGABYTE, files=50, threads=6)
@@ -64,7 +64,7 @@ def run(world, *sources):
         execution.open_notebook(frozenset())
         setup = f"{IMPORTS}\nglobals().update({world.names!r})"
         replies = [execution.run(RunCell(each, Author.STUDENT)) for each in (setup, *sources)]
-    return [CellRun.from_reply(reply) for reply in replies[1:]]
+    return [CellEffects.from_reply(reply) for reply in replies[1:]]
 
 
 def printed(cell):
@@ -193,8 +193,8 @@ def test_a_kill_from_outside_is_not_held_against_the_student(world):
     with Execution(world.server, {}, LIMITS, 0) as execution:
         execution.open_notebook(frozenset())
         first = execution.run(RunCell("import os; kept = 7; os.getpid()", Author.STUDENT))
-        os.kill(int(CellRun.from_reply(first).number), signal.SIGKILL)
-        second = CellRun.from_reply(execution.run(RunCell("kept", Author.INSTRUCTOR)))
+        os.kill(int(CellEffects.from_reply(first).number), signal.SIGKILL)
+        second = CellEffects.from_reply(execution.run(RunCell("kept", Author.INSTRUCTOR)))
     assert (second.stop, second.number) == (None, 7)
 
 

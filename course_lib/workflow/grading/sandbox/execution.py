@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from course_lib.workflow.grading.sandbox.grader_side import Reply, StudentProcess
 from course_lib.workflow.grading.sandbox.launcher import ForkServer
 from course_lib.workflow.grading.sandbox.messages import Limits, Request, RunCell, Start
-from course_lib.workflow.grading.sandbox.process import Reply, StudentProcess
 from course_lib.workflow.grading.sandbox.scratch import fill_folder, remove_folder
 from course_lib.workflow.grading.sandbox.watchdog import Stop
 

@@ -5,8 +5,8 @@ import pytest
 
 from course_lib.workflow.course.roster import Roster
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.lms import archive, download
-from course_lib.workflow.lms.download import import_download
+from course_lib.workflow.lms import archive, filing
+from course_lib.workflow.lms.filing import import_download
 from tests.workflow.lms.courses import filed, notebook
 from tests.workflow.lms.synthetic import (
     Person,
@@ -179,7 +179,7 @@ def test_one_students_bad_zip_does_not_stop_the_class(course, send, content, cau
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_download_changes_nothing(course, tmp_path, monkeypatch, content, cause):
-    monkeypatch.setattr(archive, "DOWNLOAD_LIMIT", archive.Limit(files=10, megabytes=1))
+    monkeypatch.setattr(archive, "DOWNLOAD_LIMIT", archive.SizeLimit(files=10, megabytes=1))
     (tmp_path / "d.zip").write_bytes(content)
     with pytest.raises(CourseError, match=cause):
         import_download(course, "ps1", tmp_path / "d.zip")
@@ -223,9 +223,9 @@ def test_the_courses_own_folder_is_left_as_it_is(course, send):
 def test_an_interrupted_import_is_finished_by_the_next(course, send, monkeypatch, moves):
     send(canvas_files(TWO))
     again = canvas_files([Person(n, {"ps1.ipynb": C}) for n in (1, 2)], first_attachment=9)
-    move, allowed = download._move, iter(range(moves))
+    move, allowed = filing._move, iter(range(moves))
     with monkeypatch.context() as patch, pytest.raises(StopIteration):
-        patch.setattr(download, "_move", lambda *paths: (next(allowed), move(*paths)))
+        patch.setattr(filing, "_move", lambda *paths: (next(allowed), move(*paths)))
         send(again)
     send(again)
     assert list(filed(course).values()) == [{"ps1.ipynb": C}] * 2
