@@ -42,7 +42,8 @@ def test_the_wheel_holds_no_student_data(wheel):
 def test_the_wheel_makes_a_whole_workspace_away_from_the_checkout(wheel, tmp_path):
     wheel.extractall(tmp_path / "installed")
     script = (
-        "import pathlib, course_lib; from course_lib.workflow import materials, workspace;"
+        "import pathlib, course_lib; from course_lib.workflow import materials;"
+        "from course_lib.workflow.learner import workspace;"
         "workspace.top_up(pathlib.Path('work'));"
         "print(materials.ROOT, len(course_lib.load('auto')))"
     )
