@@ -7,7 +7,10 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, repeat
+
+import numpy as np
+from numpy.typing import NDArray
 
 from course_lib.data.tables.numbers import parse_number
 from course_lib.data.tables.source import Rows, TableError, check_size
@@ -17,9 +20,10 @@ _SEPARATORS = ("\t", ";", "|", ",")
 _EXCEL_HINT = re.compile(r'"?sep=([^\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _SAMPLE_LINES = 60
 _SAMPLE_CELLS = 50
+_LONGEST_ROW = 131_072
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TextRows(Rows[str]):
     """Rows of text, exactly as many cells as each line has, and the separator between them."""
 
@@ -50,36 +54,63 @@ def split_rows(text: str, separator: str | None = None) -> TextRows:
     >>> found.rows, found.lines, found.separator
     ([('name', 'mark'), ('Ada', '7,5')], [1, 3], ';')
     """
+    import pandas as pd
+
     if hint := _EXCEL_HINT.match(text):
         separator, text = separator or hint[1], text[hint.end() :]
-    stream = io.StringIO(text, newline=None)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if separator is None:
-        separator = _find_separator(list(islice(filter(str.strip, stream), _SAMPLE_LINES)))
-        stream.seek(0)
+        sample = islice(re.finditer(r"(?m)^[^\S\n]*+\S.*\n?", text), _SAMPLE_LINES)
+        separator = _find_separator([line[0] for line in sample])
     if len(separator) != 1 or separator in '"\r\n':
         raise TableError(f'The separator must be one character, such as ";"; got {separator!r}.')
-    check_text_size(text, separator)
+    check_size(cells=text.count(separator) + text.count("\n"))
+    records, widths, lines = _records(text, separator)
+    width = int(widths.max(initial=1))
+    check_size(cells=width * len(records), columns=width)
+    for short in np.flatnonzero(widths < width):
+        records[short] += f'{separator}""' * (width - widths[short])
+    no_names = separator.join(['""'] * width)
+    cells = pd.read_csv(
+        io.BytesIO("\n".join([no_names, *records, ""]).encode()),
+        sep=separator,
+        engine="c" if separator.isascii() else "python",
+        header=0,
+        names=range(width),
+        dtype=object,
+        na_filter=False,
+        skipinitialspace=True,
+        skip_blank_lines=False,
+    ).to_numpy()
+    return TextRows(cells, widths, lines, separator).without_empty()
 
-    rows, lines, line = [], [], 1
-    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        for row in reader:
-            if "".join(row).strip():
-                rows.append(tuple(row))
-                lines.append(line)
-            line = reader.line_num + 1
-    except csv.Error as error:
+
+def _records(text: str, separator: str) -> tuple[list[str], NDArray[np.int_], list[int]]:
+    """Each row's text, number of cells and line. pandas tells none, and forgives open quotes."""
+    edge = re.escape(separator) + "\n"
+    opening = rf'(?:"(?<![^{edge}]")| (?<![^{edge}] ) *+")'
+    rest = rf'[^"]*+(?:""[^"]*+)*+"(?![^{edge}])'
+    # Every other piece is the rest of a quoted cell, or None if that does not close properly.
+    pieces = re.split(f"{opening}({rest})?", text) if '"' in text else [text]
+    outlines = "x".join(pieces[::2]).split("\n")
+    records = text.split("\n") if len(pieces) > 1 else outlines
+    lines = np.arange(1, len(records) + 1)
+    if len(records) > len(outlines) or None in pieces:
+        # While the rows are cut, \r stands for a line break in a cell and \0 for an open quote.
+        pieces[1::2] = ['"' + (cell or "\0").replace("\n", "\r") for cell in pieces[1::2]]
+        records = [record.replace("\r", "\n") for record in "".join(pieces).split("\n")]
+        lines = np.cumsum([1] + [record.count("\n") + 1 for record in records[:-1]])
+    if separator == " ":
+        outlines = [re.sub(" +", " ", outline.lstrip(" ")) for outline in outlines]
+    widths = np.fromiter(map(str.count, outlines, repeat(separator)), int) + 1
+    lengths = np.fromiter(map(len, records), int)
+    faulty = (lengths > _LONGEST_ROW + 100 * widths) | ["\0" in record for record in records]
+    if faulty.any():
         raise TableError(
-            f'Line {line} has a quotation mark (") that does not close at the end of its cell, '
-            f"or a cell too long to be data ({error}). Correct that line in the file."
-        ) from None
-    check_size(cells=0, columns=max(map(len, rows), default=0))
-    return TextRows(rows, lines, separator)
-
-
-def check_text_size(text: str, separator: str) -> None:
-    line_ends = max(text.count(end) if end in text else 0 for end in "\n\r")
-    check_size(cells=text.count(separator) + line_ends)
+            f'Line {lines[faulty.argmax()]} has a quotation mark (") that does not close at the '
+            "end of its cell, or a cell too long to be data. Correct that line in the file."
+        )
+    return list(filter(None, records)), widths[lengths > 0], lines[lengths > 0].tolist()
 
 
 def _find_separator(lines: list[str]) -> str:

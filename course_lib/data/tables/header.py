@@ -41,7 +41,8 @@ def value_columns(rows: Sequence[Row]) -> dict[int, Kind]:
 
 def find_header(source: Rows[Cell]) -> int:
     """The header's index: the first row as wide as the data, provided that it is not data."""
-    rows = source.rows[:_SAMPLE_ROWS]
+    source = source[:_SAMPLE_ROWS]
+    rows = source.rows
     data = [row for row in rows[len(rows) // 2 :] if not is_note(row)] or rows
     values = value_columns(data)
     width = _width(rows, data, has_values=bool(values))
@@ -122,9 +123,7 @@ def _spans(row: Row, width: int) -> bool:
 def _below_title(source: Rows[Cell], first: int, values: dict[int, Kind]) -> int:
     """In one column, only an empty line tells a title from the name below it."""
     words = first
-    while words + 1 < min(len(source.rows), _SAMPLE_ROWS) and not _is_data(
-        source.rows[words + 1], values
-    ):
+    while words + 1 < len(source.rows) and not _is_data(source.rows[words + 1], values):
         words += 1
     gap = source.lines[words] - source.lines[words - 1] > 1
     return words if values and gap and not _is_data(source.rows[first], values) else first

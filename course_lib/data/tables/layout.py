@@ -1,7 +1,8 @@
 """From a file's rows to a rectangle of data: no titles, footnotes or empty columns."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -43,37 +44,31 @@ class Body:
 
 def lay_out(source: Rows[Cell], options: Options) -> tuple[Body, dict[int, str]]:
     """The data, and the reason for each non-empty line that was left out."""
-    source = _without_lines(source, options.skip_lines)
-    if not source.rows:
+    source = source.without(np.flatnonzero(np.isin(source.lines, list(options.skip_lines))))
+    if not source.lines:
         raise TableError("The file is empty.")
     header, start = _header_and_start(source, options)
-    end = _end_of_data(source, start, len(filled(header)))
+    data = source[start:]
+    end = _end_of_data(data, len(filled(header)))
     skipped = dict.fromkeys(source.lines[: max(start - 1, 0)], "title")
-    skipped |= dict.fromkeys(source.lines[end:], "footnote")
+    skipped |= dict.fromkeys(data.lines[end:], "footnote")
 
-    data = Rows(source.rows[start:end], source.lines[start:end])
-    repeats = {line for row, line in zip(data.rows, data.lines, strict=True) if row == header}
+    data = data[:end]
     if len(header) > 1:
-        data = _without_lines(data, repeats)
-        skipped |= dict.fromkeys(repeats, "repeated header")
-    if not data.rows:
+        repeats = data.matching(header)
+        skipped |= {data.lines[index]: "repeated header" for index in repeats}
+        data = data.without(repeats)
+    if not data.lines:
         raise TableError(f"There are no rows of data below the column names ({preview(header)}).")
 
-    names = column_names(header)
-    cells = np.array(_evened(data, header, options), dtype=object)
-    columns = dict(zip(names, map(CodedColumn.of, cells.T), strict=True))
+    _refuse_shifted_values(data, header, options)
+    names, empty = column_names(header), np.full(len(data.lines), "", dtype=object)
+    cells = chain(data.cells.T, repeat(empty))
+    columns = dict(zip(names, map(CodedColumn.of, cells), strict=False))
     for name, given in zip(names, header, strict=True):
         if not as_text(given) and not any(map(as_text, columns[name].distinct)):
             del columns[name]
     return Body(header, columns, data.lines), skipped
-
-
-def _without_lines(source: Rows[Cell], lines: Collection[int]) -> Rows[Cell]:
-    if not lines:
-        return source
-    kept = [index for index, line in enumerate(source.lines) if line not in lines]
-    rows = [source.rows[index] for index in kept]
-    return replace(source, rows=rows, lines=[source.lines[index] for index in kept])
 
 
 def _header_and_start(source: Rows[Cell], options: Options) -> tuple[Row, int]:
@@ -86,13 +81,13 @@ def _header_and_start(source: Rows[Cell], options: Options) -> tuple[Row, int]:
             f"header_line={options.header_line!r}, but there is nothing on that line. "
             "Lines count from 1, as in an editor or a spreadsheet."
         )
-    return options.names or source.rows[index], index + 1
+    return options.names or source.row(index), index + 1
 
 
-def _end_of_data(source: Rows[Cell], start: int, width: int) -> int:
+def _end_of_data(data: Rows[Cell], width: int) -> int:
     """The index of the first footnote, or the number of rows if there is none."""
-    rows, lines = source.rows, source.lines
-    values = value_columns(rows[start : start + 60])
+    last = data[-_MAX_FOOTNOTES - 1 :]
+    rows, lines, values = last.rows, last.lines, value_columns(data[:60].rows)
 
     def could_be_footnote(row: Row) -> bool:
         texts = filled(row)
@@ -114,25 +109,27 @@ def _end_of_data(source: Rows[Cell], start: int, width: int) -> int:
             len(row) < width
             or after_gap
             or (len(filled(row)) == 1 and out_of_place)
-            or (is_note(row) and not is_note(rows[start]))
+            or (is_note(row) and not is_note(data.row(0)))
         )
 
     first = len(rows)
-    while first > max(start + 1, len(rows) - _MAX_FOOTNOTES) and could_be_footnote(rows[first - 1]):
+    while first > 1 and could_be_footnote(rows[first - 1]):
         first -= 1
-    return next(filter(is_set_apart, range(first, len(rows))), len(rows))
+    first = next(filter(is_set_apart, range(first, len(rows))), len(rows))
+    return len(data.lines) - len(rows) + first
 
 
-def _evened(data: Rows[Cell], header: Row, options: Options) -> list[Row]:
-    """Every row with as many cells as the header, provided that no value can have shifted."""
+def _refuse_shifted_values(data: Rows[Cell], header: Row, options: Options) -> None:
+    """A row may have more or fewer cells than the header only if no value can have shifted."""
     width = len(header)
-    check_size(cells=width * len(data.rows))
-    if set(map(len, data.rows)) == {width}:
-        return data.rows
+    check_size(cells=width * len(data.lines))
+    uneven = np.flatnonzero(data.widths != width)
     named = max(position for position, cell in enumerate(header, 1) if as_text(cell))
     # Where the last value is often absent, a stray separator pushes out only an empty cell.
-    often_absent = any(len(row) == width and not as_text(row[-1]) for row in data.rows)
-    for row, line in zip(data.rows, data.lines, strict=True):
+    last_cells = data.cells[data.widths == width, width - 1 : width].flat
+    often_absent = len(uneven) and not all(map(as_text, last_cells))
+    for index in uneven.tolist():
+        row, line = data.row(index), data.lines[index]
         if filled(row[width:]) or (often_absent and len(row) > width and as_text(row[width - 1])):
             advice = "A value that contains the separator needs quotation marks around it. Correct"
         elif len(row) < named and not options.pad_short_rows:
@@ -144,4 +141,3 @@ def _evened(data: Rows[Cell], header: Row, options: Options) -> list[Row]:
             f"({preview(header)}) has {named}. {advice} the line, or leave it out with "
             f"skip_lines=[{line}]. If that is not the header, pass header_line=... or separator=..."
         )
-    return [row[:width] + ("",) * (width - len(row)) for row in data.rows]

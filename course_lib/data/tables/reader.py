@@ -6,7 +6,6 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from course_lib.data.tables.bulk import lay_out_quickly
 from course_lib.data.tables.columns import typed_columns
 from course_lib.data.tables.delimited import decode, split_rows
 from course_lib.data.tables.layout import Body, lay_out
@@ -14,7 +13,7 @@ from course_lib.data.tables.one_column import refuse_whole_lines_in_cells, with_
 from course_lib.data.tables.options import Options
 from course_lib.data.tables.source import TableError, read_bytes
 from course_lib.data.tables.totals import find_totals, refuse_unlabelled_total
-from course_lib.data.tables.workbook import read_sheet
+from course_lib.data.tables.workbook import read_sheets
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,15 +102,11 @@ def _laid_out(
     """The data, the lines left out, and the separator, which is None for a workbook."""
     content = read_bytes(file)
     if content.startswith(_ZIP):
-        return *lay_out(read_sheet(content, sheet), options), None
+        return *lay_out(read_sheets(content, sheet, only=True)[0], options), None
     for signature, description in _OTHER_FORMATS.items():
         if content.startswith(signature):
             raise TableError(f"The file is {description}. Save the table as .xlsx or CSV.")
-    text = decode(content, encoding)
-    del content
-    if found := lay_out_quickly(text, separator, options):
-        return found
-    rows = split_rows(text, separator)
+    rows = split_rows(decode(content, encoding), separator)
     return *lay_out(rows, options), rows.separator
 
 

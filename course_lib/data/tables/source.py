@@ -1,9 +1,15 @@
 """What every kind of table file shares: its rows, its size limits and its error."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
+from itertools import repeat
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 MAX_FILE_BYTES = 100_000_000
 MAX_CELLS = 10_000_000
@@ -18,12 +24,41 @@ class TableError(ValueError):
     """A file cannot be read with certainty. The message names the cause and the way out."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rows(Generic[CellType]):
     """A file's non-empty rows, and the line on which each starts, counting from 1."""
 
-    rows: list[tuple[CellType, ...]]
+    cells: NDArray[Any]  # a rectangle, with "" after the end of a short row
+    widths: NDArray[np.int_]
     lines: list[int]
+
+    def row(self, index: int) -> tuple[CellType, ...]:
+        return tuple(self.cells[index, : self.widths[index]])
+
+    @cached_property
+    def rows(self) -> list[tuple[CellType, ...]]:
+        return list(map(self.row, range(len(self.lines))))
+
+    def __getitem__(self, at: slice) -> Self:
+        return replace(self, cells=self.cells[at], widths=self.widths[at], lines=self.lines[at])
+
+    def without(self, indices: NDArray[np.intp]) -> Self:
+        if not len(indices):
+            return self
+        cells, widths = np.delete(self.cells, indices, axis=0), np.delete(self.widths, indices)
+        lines = np.delete(self.lines, indices).tolist()
+        return replace(self, cells=cells, widths=widths, lines=lines)
+
+    def matching(self, row: Iterable[Cell]) -> NDArray[np.intp]:
+        """The indices of the rows that begin with these cells, spaces aside."""
+        found = np.arange(len(self.lines))
+        for column, cell in zip(self.cells.T, row, strict=False):
+            texts = np.fromiter(map(str.strip, map(str, column[found].tolist())), object)
+            found = found[texts == str(cell).strip()]
+        return found
+
+    def without_empty(self) -> Self:
+        return self.without(self.matching(repeat("")))
 
 
 def read_bytes(path: Path) -> bytes:

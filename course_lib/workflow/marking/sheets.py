@@ -1,11 +1,9 @@
 """The mark sheet: one question's answers as a workbook, and its rows when it comes back."""
 
-import html
 import io
 import math
 import re
-import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -14,8 +12,8 @@ from typing import Any
 from course_lib.data.tables.cells import as_text
 from course_lib.data.tables.numbers import parse_number
 from course_lib.data.tables.source import Cell, Rows, TableError, quote, read_bytes
-from course_lib.data.tables.workbook import read_sheet
-from course_lib.workflow.files import DAMAGE, write_atomically
+from course_lib.data.tables.workbook import read_sheets
+from course_lib.workflow.files import write_atomically
 from course_lib.workflow.marking.answers import CODE, Answer
 from course_lib.workflow.notebook.questions import Question
 from course_lib.workflow.spreadsheets import ZIP_SIGNATURE, reading, split_csv
@@ -140,22 +138,13 @@ def read_sheet_rows(path: Path) -> list[SheetRow]:
         content = read_bytes(path)
         tabs: list[Rows[Cell]]
         if content.startswith(ZIP_SIGNATURE):
-            tabs = [read_sheet(content, name) for name in _tab_names(content)]
+            tabs = read_sheets(content)
         else:
             tabs = [split_csv(content, "Code", 'Save it as .xlsx or as "CSV UTF-8".')]
         found = [_rows(path, tab) for tab in tabs]
         if all(rows is None for rows in found):
             raise TableError("No row has the headings Code and Mark, so it is not a mark sheet.")
     return [row for rows in found for row in rows or []]
-
-
-def _tab_names(content: bytes) -> Sequence[str | None]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as book, book.open("xl/workbook.xml") as index:
-            names = re.findall(r'<sheet [^>]*?name="([^"]*)"', index.read(100_000).decode())
-    except (*DAMAGE, KeyError):
-        names = []  # `read_sheet` names the fault.
-    return [html.unescape(name) for name in names] or [None]
 
 
 def _rows(path: Path, tab: Rows[Cell]) -> list[SheetRow] | None:

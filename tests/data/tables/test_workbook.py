@@ -71,7 +71,7 @@ def test_a_formula_needs_its_stored_result(read):
     content = saved(book_of(data=[*ROWS, ["c", "=B3*2"]]))
     with pytest.raises(TableError, match="Cell B4 holds a formula"):
         read(content)
-    assert read(edited(content, b"</f>", b"</f><v>10</v>")).x[2] == 10
+    assert read(edited(content, b"</f><v />", b"</f><v>10</v>")).x[2] == 10
 
 
 def test_a_wrong_recorded_size_loses_no_rows(read):
@@ -90,3 +90,19 @@ def test_the_unpacked_size_is_limited(read, monkeypatch):
     monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", len(content))
     with pytest.raises(TableError, match="unpacks to over the limit"):
         read(content)
+
+
+def test_one_far_cell_is_refused_before_memory_is_set_aside(read):
+    book = book_of(data=ROWS)
+    book["data"]["XFD1048576"] = 1
+    with pytest.raises(TableError, match="over the limit"):
+        read(saved(book))
+
+
+def test_errors_and_long_ids_are_kept_as_shown():
+    content = edited(saved(book_of(data=[["#REF!", 77, True]])), b">77<", b">12345678901234567<")
+    assert workbook.read_sheets(content)[0].rows == [("#REF!", "12345678901234567", "True")]
+
+
+def test_a_formula_on_a_sheet_of_notes_is_no_obstacle(read):
+    assert len(read(saved(book_of(notes=[["Read me"], ["=TODAY()"]], data=ROWS)))) == 2
