@@ -6,7 +6,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 import course_lib as cl
-from course_lib.teaching.figures import use_style
+from course_lib.teaching.display.figures import use_style
 
 greenhouse = cl.Population(lambda hour: 14 + 12 * np.exp(-(((hour - 14) / 4) ** 2)), 2, (6, 20))
 rows = {"test": greenhouse.sample(200, seed=4), "training": greenhouse.sample(20, seed=2033)}

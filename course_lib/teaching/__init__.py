@@ -10,24 +10,24 @@ HOMES = {
     "Exercise": "exercise",
     "Mistake": "exercise",
     "Task": "task",
-    "draw_regions": "tree_plots",
-    "draw_tree": "tree_plots",
-    "explore": "explorer",
-    "legend_above": "plots",
+    "draw_regions": "display.tree_plots",
+    "draw_tree": "display.tree_plots",
+    "explore": "display.explorer",
+    "legend_above": "display.plots",
     "lesson": "guide",
-    "plot_errors": "plots",
-    "plot_fit": "plots",
-    "plot_rows": "plots",
-    "plot_splits": "plots",
-    "plot_truth": "plots",
-    "show": "figures",
-    "source": "listings",
+    "plot_errors": "display.plots",
+    "plot_fit": "display.plots",
+    "plot_rows": "display.plots",
+    "plot_splits": "display.plots",
+    "plot_truth": "display.plots",
+    "show": "display.figures",
+    "source": "display.listings",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name == "colors":
-        return importlib.import_module(f"{__name__}.colors")
+        return importlib.import_module(f"{__name__}.display.colors")
     if name not in HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(importlib.import_module(f"{__name__}.{HOMES[name]}"), name)

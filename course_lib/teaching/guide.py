@@ -5,12 +5,12 @@ from collections import Counter
 from typing import Any
 
 from course_lib.teaching import lessons, progress_log
+from course_lib.teaching.display.figures import use_style
+from course_lib.teaching.display.listings import show_code, solution_code
+from course_lib.teaching.display.notices import show_notice, show_verdict
+from course_lib.teaching.display.quiz import show_quiz
 from course_lib.teaching.exercise import Exercise
-from course_lib.teaching.figures import use_style
 from course_lib.teaching.judging import Outcome, judge
-from course_lib.teaching.listings import show_code, solution_code
-from course_lib.teaching.notices import show_notice, show_verdict
-from course_lib.teaching.quiz import show_quiz
 
 
 def lesson(number: int) -> "Lesson":

@@ -12,9 +12,9 @@ import numpy as np
 
 import course_lib
 from course_lib.data.variants import normalise_id, student_id_in
+from course_lib.teaching.display.notices import show_notice, show_verdict
 from course_lib.teaching.exercise import Exercise, derived_seed
 from course_lib.teaching.judging import ROUNDING, Verdict, judge, not_attempted
-from course_lib.teaching.notices import show_notice, show_verdict
 from course_lib.teaching.plain import brief, is_number, kind, part, same, spelling, to_plain
 from course_lib.teaching.probing import Observation, Trial
 from course_lib.teaching.problems import Problem

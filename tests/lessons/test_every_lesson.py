@@ -10,8 +10,8 @@ import pytest
 
 import course_lib as cl
 from course_lib.teaching import lessons
+from course_lib.teaching.display.listings import solution_code
 from course_lib.teaching.judging import Outcome, check
-from course_lib.teaching.listings import solution_code
 from course_lib.workflow import materials
 
 PATHS = {int(path.name[:2]): path for path in materials.lesson_notebooks()}

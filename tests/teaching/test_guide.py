@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import course_lib as cl
-from course_lib.teaching import notices
+from course_lib.teaching.display import notices
 
 
 @pytest.fixture

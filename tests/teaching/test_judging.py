@@ -12,9 +12,9 @@ from sklearn.metrics import mean_squared_error
 
 import course_lib as cl
 from course_lib.stats.metrics import mse as library_mse
+from course_lib.teaching.display.listings import solution_code
 from course_lib.teaching.exercise import Exercise, Mistake
 from course_lib.teaching.judging import Outcome, check, judge
-from course_lib.teaching.listings import solution_code
 
 
 def reference(y: np.ndarray, y_hat: np.ndarray) -> float:

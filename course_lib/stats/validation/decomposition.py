@@ -62,7 +62,7 @@ class Decomposition(Result):
 
     def plot(self, ax: Any = None) -> Any:
         """Draw the three parts against the models."""
-        from course_lib.teaching.plots import plot_decomposition
+        from course_lib.teaching.display.plots import plot_decomposition
 
         return plot_decomposition(self, ax)
 

@@ -62,7 +62,7 @@ class ErrorCurve(Result):
 
     def plot(self, ax: Any = None) -> Any:
         """Draw both errors against the models."""
-        from course_lib.teaching.plots import plot_error_curve
+        from course_lib.teaching.display.plots import plot_error_curve
 
         return plot_error_curve(self, ax)
 

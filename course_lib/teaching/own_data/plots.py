@@ -8,9 +8,9 @@ import pandas as pd
 
 from course_lib.stats.inputs import Floats
 from course_lib.stats.validation.cross_validation import CrossValidation
-from course_lib.teaching import colors
+from course_lib.teaching.display import colors
+from course_lib.teaching.display.plots import legend_above, plot_rows
 from course_lib.teaching.own_data.report import rounded
-from course_lib.teaching.plots import legend_above, plot_rows
 
 
 def plot_scores(

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from course_lib.teaching import lessons
-from course_lib.teaching.listings import solution_code
+from course_lib.teaching.display.listings import solution_code
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.site import render
 from course_lib.workflow.site.article import Article, make_article

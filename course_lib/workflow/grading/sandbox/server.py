@@ -28,7 +28,7 @@ _SAFE_TO_PRELOAD = frozenset(
     | {"sklearn", "statsmodels", "sympy", "unittest"}
 )
 _LOADED_ON_USE = {
-    "course_lib": ("course_lib.teaching.task", "course_lib.teaching.plots", "pandas"),
+    "course_lib": ("course_lib.teaching.task", "course_lib.teaching.display.plots", "pandas"),
     "numpy": ("numpy.random", "numpy.testing"),
     "pandas": ("matplotlib.pyplot", "pandas.io.formats.html", "pandas.plotting._matplotlib"),
 }

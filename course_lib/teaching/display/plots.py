@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from course_lib.stats.estimator import describe, show_setting, varied_setting
-from course_lib.teaching import colors
+from course_lib.teaching.display import colors
 
 if TYPE_CHECKING:
     from course_lib.stats.validation.decomposition import Decomposition

@@ -9,8 +9,8 @@ from typing import Any
 import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
-from course_lib.teaching.figures import HEIGHT, WIDTH, image_html, publish_figure, render
-from course_lib.teaching.notices import KEEP_ARROW_KEYS
+from course_lib.teaching.display.figures import HEIGHT, WIDTH, image_html, publish_figure, render
+from course_lib.teaching.display.notices import KEEP_ARROW_KEYS
 
 MAX_FRAMES = 200
 

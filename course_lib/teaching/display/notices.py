@@ -6,7 +6,7 @@ from typing import Any
 
 from IPython.display import display
 
-from course_lib.teaching import colors
+from course_lib.teaching.display import colors
 from course_lib.teaching.judging import Outcome, Verdict
 
 # An attribute that keeps JupyterLab from taking a control's arrow keys for its own shortcuts.

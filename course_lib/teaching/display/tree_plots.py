@@ -16,9 +16,9 @@ from course_lib.stats.display import count
 from course_lib.stats.inputs import Data, Floats, as_target, check_same_length, check_whole_number
 from course_lib.stats.trees import RegressionTree
 from course_lib.stats.trees.rules import Node
-from course_lib.teaching import colors
-from course_lib.teaching.figures import WIDTH
-from course_lib.teaching.plots import axes_or_new, plot_rows
+from course_lib.teaching.display import colors
+from course_lib.teaching.display.figures import WIDTH
+from course_lib.teaching.display.plots import axes_or_new, plot_rows
 
 MOST_LEVELS = 5
 FONT_SIZES = (10, 9, 8)

@@ -1,5 +1,5 @@
 import course_lib as cl
-from course_lib.teaching import listings
+from course_lib.teaching.display import listings
 
 
 def halve(

@@ -9,8 +9,8 @@ import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-from course_lib.teaching import colors
-from course_lib.teaching.notices import publish
+from course_lib.teaching.display import colors
+from course_lib.teaching.display.notices import publish
 
 WIDTH, HEIGHT = 7.5, 3.8  # inches
 _DPI = 130

@@ -6,8 +6,8 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
+from course_lib.teaching.display.notices import publish
 from course_lib.teaching.exercise import Exercise
-from course_lib.teaching.notices import publish
 
 
 def source(*functions: Callable[..., Any]) -> None:

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from course_lib.stats.ensembles import Bagging
 from course_lib.stats.trees import RegressionTree
-from course_lib.teaching.tree_plots import draw_regions, draw_tree
+from course_lib.teaching.display.tree_plots import draw_regions, draw_tree
 
 rng = np.random.default_rng(0)
 TABLE = pd.DataFrame(

@@ -1,0 +1,1 @@
+"""All that a lesson shows: figures, explorers, votes, quizzes, notices and listings."""
