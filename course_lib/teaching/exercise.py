@@ -1,11 +1,14 @@
 """An exercise, defined once: its reference, its probe, its hints and its known mistakes."""
 
 import hashlib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from course_lib.teaching.probing import Probe, Trial
+
+TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,11 @@ class Mistake:
     @property
     def name(self) -> str:
         return self.implementation.__name__
+
+    @property
+    def praises(self) -> bool:
+        """Whether the message vouches for the rest of the answer, and so needs all of it to match."""
+        return bool(re.search(r"\b(right|correct(ly)?|nearly)\b", self.message, re.IGNORECASE))
 
 
 def mistake(message: str, section: str = "", **named: Callable[..., Any]) -> Mistake:
@@ -39,7 +47,8 @@ class Exercise:
     A result that is a dict has one labelled part per key, and each right part earns its share.
     Where several answers are right, `properties` reduces a result to what they have in common.
     `forbids` names the functions and classes of course_lib and scikit-learn that would do
-    the learner's work.
+    the learner's work. `clues` has, for a part's label, what to say whenever that part is wrong
+    in a way that no known mistake explains.
     """
 
     name: str
@@ -48,9 +57,10 @@ class Exercise:
     probe: Probe | None = None
     mistakes: Sequence[Mistake] = ()
     hints: Sequence[str] = ()
+    clues: Mapping[str, str] = field(default_factory=dict)
     properties: Callable[[Any], Any] | None = None
     forbids: Sequence[str] = ()
-    tolerance: float = 1e-6
+    tolerance: float = TOLERANCE
 
     def answer_from(self, implementation: Callable[..., Any]) -> Any:
         """What a learner who thinks like the reference, or like a mistake, would hand in."""

@@ -1,21 +1,23 @@
 """Judging what an answer did against the reference and the known mistakes."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
-from course_lib.teaching.exercise import Exercise, Mistake
+from course_lib.teaching.checks.diagnosis import Ask, Diagnosis, diagnose, misplaced_inputs
+from course_lib.teaching.checks.differences import difference
+from course_lib.teaching.exercise import TOLERANCE, Exercise, Mistake
 from course_lib.teaching.plain import (
     NotPlain,
-    brief,
+    is_finite,
     is_rounded,
-    kind,
+    numbers_in,
     part,
-    right_parts,
     same,
     to_plain,
+    wrong_parts,
 )
 from course_lib.teaching.problems import Problem
 
@@ -23,6 +25,9 @@ from course_lib.teaching.problems import Problem
 ROUNDING = 5e-3
 # A function may not round, but that is a small fault.
 ROUNDED_CREDIT = 0.9
+# It may work in float32, whose errors go with a number's own size and with its neighbours'.
+SINGLE_PRECISION = 1e-4
+SINGLE_PRECISION_OF_LARGEST = 1e-6
 
 
 class Outcome(StrEnum):
@@ -35,28 +40,41 @@ class Outcome(StrEnum):
 class Verdict:
     outcome: Outcome
     credit: float  # the share of the points, from 0 to 1
-    message: str  # gives away no expected value; safe in graded feedback unless there is a problem
-    mistake: str | None = None
+    message: str  # shows no hidden input; safe in graded feedback unless there is a problem
+    mistake: str | None = None  # a known mistake's name, or that of a general diagnosis
     section: str = ""
-    detail: str = ""  # shows what was expected: for lessons only
+    detail: str = ""  # shows results that may stem from the probe's inputs: for lessons only
     problem: Problem | None = None  # why there was no result; it may quote the hidden inputs
 
 
 def check(exercise: Exercise, answer: Any, seed: int | str = 0) -> Verdict:
     """Probe and judge in one process."""
-    return judge(exercise, exercise.trial(seed).run({exercise.name: answer}), seed)
+    return check_in(exercise, {exercise.name: answer}, seed)
 
 
-def judge(exercise: Exercise, observation: Any, seed: int | str = 0) -> Verdict:
-    """The verdict on an observation, which may come from a process that is not trusted."""
+def check_in(exercise: Exercise, namespace: Mapping[str, Any], seed: int | str = 0) -> Verdict:
+    """The same, for whatever a notebook holds under the exercise's name."""
+    observation = exercise.trial(seed).run(namespace)
+    return judge(exercise, observation, seed, ask=lambda trial: trial.run(namespace))
+
+
+def judge(
+    exercise: Exercise, observation: Any, seed: int | str = 0, ask: Ask | None = None
+) -> Verdict:
+    """The verdict on an observation, which may come from a process that is not trusted.
+
+    `ask` runs a further trial in that process. It can improve the message, and never the credit.
+    """
     if not isinstance(observation, dict):
         observation = {}
     if "result" in observation:
-        verdict = _judge_result(exercise, observation["result"], seed)
+        verdict = _judge_result(exercise, observation, seed, ask)
     else:
         problem = Problem.read(observation.get("problem"))
         message = problem.in_words(exercise.name)
-        verdict = Verdict(Outcome.WRONG, 0.0, message, section=exercise.section, problem=problem)
+        never, reads = misplaced_inputs(exercise, observation)
+        detail = _lines(never, reads) if reads and problem.kind == "crash" else ""
+        verdict = Verdict(Outcome.WRONG, 0.0, message, None, exercise.section, detail, problem)
     if observation.get("blank") and verdict.credit == 0:
         message = not_attempted(exercise.name)
         return Verdict(Outcome.NOT_ATTEMPTED, 0.0, message, section=exercise.section)
@@ -67,9 +85,11 @@ def not_attempted(name: str) -> str:
     return f"`{name}` is not filled in yet, or its cell has not been run."
 
 
-def _judge_result(exercise: Exercise, result: Any, seed: int | str) -> Verdict:
+def _judge_result(
+    exercise: Exercise, observation: dict[str, Any], seed: int | str, ask: Ask | None
+) -> Verdict:
     try:
-        got = _essence(exercise, to_plain(result))
+        got = _essence(exercise, to_plain(observation["result"]))
     except (NotPlain, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         message = f"`{exercise.name}` gave a result of another form than the task describes."
         return Verdict(Outcome.WRONG, 0.0, message, section=exercise.section)
@@ -79,81 +99,88 @@ def _judge_result(exercise: Exercise, result: Any, seed: int | str) -> Verdict:
         return _essence(exercise, exercise.trial(seed).trusted_result_of(implementation))
 
     expected = result_of(exercise.reference)
-    # An exact match with a mistake outranks a match with the reference that needs rounding.
-    for tolerance in sorted({exercise.tolerance, _loosest(exercise)}):
-        if same(got, expected, tolerance):
+    wrong = wrong_parts(got, expected, *_leeway(exercise, expected))
+    credit = 1 - len(wrong) / len(expected) if wrong else 0.0
+    never, reads = misplaced_inputs(exercise, observation)
+
+    def recognised(agree: Callable[[Any, Any], bool]) -> Verdict | None:
+        if agree(got, expected):
             return Verdict(Outcome.RIGHT, 1.0, f"`{exercise.name}` is right.")
         for mistake in exercise.mistakes:
-            if same(got, result_of(mistake.implementation), tolerance):
-                credit = max(mistake.credit, _share(got, expected, _loosest(exercise)))
-                return _diagnosed(exercise, [mistake], credit)
-    return _unforeseen(exercise, got, result_of)
+            if agree(got, result_of(mistake.implementation)):
+                return _diagnosed(exercise, [mistake], max(mistake.credit, credit))
+        return None
 
-
-def _unforeseen(exercise: Exercise, got: Any, result_of: Callable[[Any], Any]) -> Verdict:
-    """The verdict on a result that, taken whole, matches no known mistake."""
-    expected, tolerance = result_of(exercise.reference), _loosest(exercise)
-    credit = _share(got, expected, tolerance)
-    if exercise.probe and is_rounded(got, expected):
+    # An exact match with a mistake outranks a match with the reference that needs leeway.
+    verdict = recognised(partial(same, tolerance=exercise.tolerance))
+    if not verdict and exercise.probe and is_rounded(got, expected):
         message = f"`{exercise.name}` is right, but rounded. Return the result unrounded."
         return Verdict(Outcome.WRONG, max(credit, ROUNDED_CREDIT), message)
+    if verdict := verdict or recognised(partial(_agree, exercise)):
+        # Such an answer can land on a known mistake's results without having made it.
+        astray = verdict.outcome is Outcome.WRONG and never and reads
+        return replace(verdict, message=_lines(never, reads)) if astray else verdict
+    if not exercise.probe:
+        return _wrong_value(exercise, got, wrong, credit, result_of)
 
-    # The parts of a value are separate questions, so one answer can hold several mistakes.
-    made, wrong = [], _wrong_parts(got, expected, tolerance)
-    for mistake in () if exercise.probe else exercise.mistakes:
+    found = Diagnosis()
+    if ask and not observation.get("blank"):
+        found = diagnose(exercise, seed, ask, partial(_agree, exercise))
+    verdict = Verdict(Outcome.WRONG, credit, "", None, exercise.section)
+    example = f"{found.case} {found.gave}".strip()
+    if never or (reads and not found.finding):
+        name = "unused_argument" if never else "notebook_variable"
+        return replace(verdict, message=_lines(never, reads), mistake=name, detail=example)
+    if found.finding:
+        message = _lines(found.finding.words, reads)
+        return replace(verdict, message=message, mistake=found.finding.name, detail=example)
+    message, detail = difference(exercise, got, expected, wrong)
+    return replace(verdict, message=_lines(message, found.case), detail=found.gave or detail)
+
+
+def _wrong_value(
+    exercise: Exercise, got: Any, wrong: list[str], credit: float, result_of: Callable[[Any], Any]
+) -> Verdict:
+    """The parts of a value are separate questions, so one answer can hold several mistakes."""
+    expected, made = result_of(exercise.reference), []
+    for mistake in exercise.mistakes:
         mistaken = result_of(mistake.implementation)
-        spoilt = {
-            label: part(mistaken, label) for label in _wrong_parts(mistaken, expected, tolerance)
-        }
-        if spoilt and spoilt.keys() <= set(wrong) and same(got, spoilt, tolerance):
+        labels = wrong_parts(mistaken, expected, *_leeway(exercise, expected))
+        spoilt = {label: part(mistaken, label) for label in labels}
+        fits = labels and set(labels) <= set(wrong) and _agree(exercise, got, spoilt)
+        if fits and not mistake.praises:
             made.append(mistake)
             wrong = [label for label in wrong if label not in spoilt]
-    message, detail = _difference(exercise, got, expected, wrong)
+    message, detail = difference(exercise, got, expected, wrong) if wrong or not made else ("", "")
     if made:
-        return _diagnosed(exercise, made, credit, rest=message if wrong else "")
+        return replace(_diagnosed(exercise, made, credit, message), detail=detail)
     return Verdict(Outcome.WRONG, credit, message, None, exercise.section, detail)
 
 
-def _loosest(exercise: Exercise) -> float:
-    return exercise.tolerance if exercise.probe else max(exercise.tolerance, ROUNDING)
+def _leeway(exercise: Exercise, expected: Any) -> tuple[float, float]:
+    """The largest relative difference that is forgiven, and the largest absolute one."""
+    if not exercise.probe:
+        return max(exercise.tolerance, ROUNDING), 1e-9
+    if exercise.tolerance < TOLERANCE:  # The author asks for double precision.
+        return exercise.tolerance, 1e-9
+    largest = max(map(abs, filter(is_finite, numbers_in(expected))), default=0.0)
+    floor = max(SINGLE_PRECISION_OF_LARGEST * largest, 1e-9)
+    return max(exercise.tolerance, SINGLE_PRECISION), floor
+
+
+def _agree(exercise: Exercise, got: Any, expected: Any) -> bool:
+    return same(got, expected, *_leeway(exercise, expected))
 
 
 def _essence(exercise: Exercise, result: Any) -> Any:
     return to_plain(exercise.properties(result)) if exercise.properties else result
 
 
-def _wrong_parts(got: Any, expected: Any, tolerance: float) -> list[str]:
-    if not (isinstance(got, dict) and isinstance(expected, dict)):
-        return []
-    return [label for label, right in right_parts(got, expected, tolerance).items() if not right]
-
-
-def _share(got: Any, expected: Any, tolerance: float) -> float:
-    wrong = _wrong_parts(got, expected, tolerance)
-    return 1 - len(wrong) / len(expected) if wrong else 0.0
-
-
 def _diagnosed(exercise: Exercise, made: list[Mistake], credit: float, rest: str = "") -> Verdict:
-    message = "\n".join([*(mistake.message for mistake in made), rest]).strip()
+    message = _lines(*(mistake.message for mistake in made), rest)
     section = made[0].section or exercise.section
     return Verdict(Outcome.WRONG, credit, message, made[0].name, section)
 
 
-def _difference(exercise: Exercise, got: Any, expected: Any, wrong: list[str]) -> tuple[str, str]:
-    """All that can be said of an unforeseen answer: a message, and a detail for lessons."""
-    subject, others = f"`{exercise.name}`", ""
-    if wrong:
-        got, expected = part(got, wrong[0]), expected[wrong[0]]
-        subject = f"For “{wrong[0]}”, {subject}"
-    if wrong[1:]:
-        others = f" Also wrong: {', '.join(f'“{label}”' for label in wrong[1:4])}."
-
-    if exercise.properties and isinstance(expected, bool):
-        return f"{subject} does not pass.{others}", ""
-    if kind(got) != kind(expected):
-        return f"{subject} gives {kind(got)}, and should give {kind(expected)}.{others}", ""
-    if not exercise.probe:
-        return f"{subject} is {brief(got)}, which is not right.{others}", ""
-    # Properties are the checker's summary, which the learner would not recognise as their result.
-    detail = f"It gave {brief(got)} where {brief(expected)} is right."
-    return f"{subject} gives a wrong result.{others}", "" if exercise.properties else detail
+def _lines(*sentences: str) -> str:
+    return "\n".join(filter(None, sentences))

@@ -47,6 +47,8 @@ def to_plain(result: Any) -> Any:
             return {str(key): reduce(item, depth + 1) for key, item in value.items()}
         if isinstance(value, set | frozenset):
             return sorted((reduce(item, depth + 1) for item in value), key=_numbers_then_text)
+        if isinstance(value, tuple) and len(value) == 1 and isinstance(value[0], np.ndarray):
+            return reduce(value[0], depth + 1)  # as `np.where(mask)` gives row numbers
         if isinstance(value, list | tuple | range | Iterator):
             return [reduce(item, depth + 1) for item in value]
         if hasattr(value, "__array__") and not isinstance(value, type):
@@ -72,25 +74,41 @@ def spelling(text: str) -> str:
     return " ".join(text.replace("_", " ").replace("-", " ").casefold().split())
 
 
-def same(got: Any, expected: Any, tolerance: float) -> bool:
-    """Whether two plain results agree. Whole numbers are counts, so they get no tolerance."""
+def same(got: Any, expected: Any, tolerance: float, floor: float = 1e-9) -> bool:
+    """Whether two plain results agree, to a relative `tolerance` or to within `floor`.
+
+    Whole numbers are counts, so they get no tolerance.
+    """
     if isinstance(expected, dict):
-        return isinstance(got, dict) and all(right_parts(got, expected, tolerance).values())
+        return isinstance(got, dict) and not wrong_parts(got, expected, tolerance, floor)
     if isinstance(expected, list):
         return (
             isinstance(got, list)
             and len(got) == len(expected)
-            and all(same(*pair, tolerance) for pair in zip(got, expected, strict=True))
+            and all(same(*pair, tolerance, floor) for pair in zip(got, expected, strict=True))
         )
     if isinstance(got, list):
-        return len(got) == 1 and same(got[0], expected, tolerance)
+        return len(got) == 1 and same(got[0], expected, tolerance, floor)
     if isinstance(expected, str):
-        return isinstance(got, str) and spelling(got) == spelling(expected)
+        return isinstance(got, str | None) and spelling(str(got)) == spelling(expected)
     if is_number(expected) and is_number(got):
-        relative = 0.0 if isinstance(expected, int) else tolerance
+        if isinstance(expected, int):
+            return bool(abs(got - expected) <= 1e-9)
         both_nan = math.isnan(got) and math.isnan(expected)
-        return both_nan or math.isclose(got, expected, rel_tol=relative, abs_tol=1e-9)
+        return both_nan or math.isclose(got, expected, rel_tol=tolerance, abs_tol=floor)
     return got is None and expected is None
+
+
+def numbers_in(value: Any) -> list[float]:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return [number for item in value for number in numbers_in(item)]
+    return [value] if is_number(value) else []
+
+
+def is_finite(value: Any) -> bool:
+    return all(map(math.isfinite, numbers_in(value)))
 
 
 def is_rounded(got: Any, expected: Any) -> bool:
@@ -114,8 +132,19 @@ def part(result: dict[str, Any], label: str) -> Any:
     return {spelling(key): value for key, value in result.items()}.get(spelling(label))
 
 
-def right_parts(got: dict[str, Any], expected: dict[str, Any], tolerance: float) -> dict[str, bool]:
-    return {label: same(part(got, label), value, tolerance) for label, value in expected.items()}
+def has_part(result: dict[str, Any], label: str) -> bool:
+    return spelling(label) in map(spelling, result)
+
+
+def wrong_parts(got: Any, expected: Any, tolerance: float, floor: float = 1e-9) -> list[str]:
+    """The labels under which two dicts disagree. Other results have no parts."""
+    if not (isinstance(got, dict) and isinstance(expected, dict)):
+        return []
+    return [
+        label
+        for label, value in expected.items()
+        if not (has_part(got, label) and same(part(got, label), value, tolerance, floor))
+    ]
 
 
 def kind(value: Any) -> str:

@@ -1,6 +1,5 @@
 """Running a learner's answer and reporting what it did, as plain data."""
 
-import dis
 import functools
 import io
 import sys
@@ -8,16 +7,23 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import asdict, dataclass
-from types import CodeType, FrameType, FunctionType
+from types import FrameType, FunctionType
 from typing import Any
 
 import numpy as np
 
+from course_lib.teaching.checks.bytecode import (
+    has_blanks,
+    notebook_variables,
+    own_functions,
+    unused_arguments,
+)
 from course_lib.teaching.plain import NotPlain, to_plain
 from course_lib.teaching.problems import Problem, crash
 
 Probe = Callable[[Any, np.random.Generator], Any]
 # Either {"result": plain data} or {"problem": a Problem's fields}; "blank" marks unfinished work.
+# For a function, "unused" has the positions of arguments, and "outside" the names of variables.
 Observation = dict[str, Any]
 
 _LIBRARIES = ("course_lib.stats.", "sklearn.")
@@ -40,9 +46,12 @@ class Trial:
         answer = namespace.get(self.name)
         if answer is None or answer is ...:
             return {"blank": True}
+        seen: Observation = {"blank": has_blanks(answer)}
+        if isinstance(answer, FunctionType):
+            seen |= {"unused": unused_arguments(answer), "outside": notebook_variables(answer)}
         try:
-            with _quiet(), _forbidding(self.forbids):
-                return {"result": self.result_of(answer), "blank": _has_blanks(answer)}
+            with quiet(), _forbidding(self.forbids):
+                return seen | {"result": self.result_of(answer)}
         except NotImplementedError:
             return {"blank": True}
         except _Unacceptable as reason:
@@ -50,8 +59,8 @@ class Trial:
         except NotPlain as found:
             problem = Problem("not plain", str(found))
         except (Exception, SystemExit) as error:
-            problem = crash(error, _own_functions(answer))
-        return {"problem": asdict(problem), "blank": _has_blanks(answer)}
+            problem = crash(error, own_functions(answer))
+        return seen | {"problem": asdict(problem)}
 
     def result_of(self, answer: Any) -> Any:
         if self.probe is None:
@@ -63,7 +72,7 @@ class Trial:
         return to_plain(self.probe(answer, np.random.default_rng(self.seed)))
 
     def trusted_result_of(self, implementation: Any) -> Any:
-        with _quiet():
+        with quiet():
             return self.result_of(implementation if self.probe else implementation())
 
 
@@ -84,7 +93,7 @@ class _Discard(io.StringIO):
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def quiet() -> Iterator[None]:
     # nbgrader gives no points to a cell that writes to stderr, even a harmless warning.
     with redirect_stdout(_Discard()), redirect_stderr(_Discard()), warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -110,37 +119,3 @@ def _forbidding(names: tuple[str, ...]) -> Iterator[None]:
         yield
     finally:
         sys.settrace(previous)
-
-
-def _has_blanks(answer: Any, depth: int = 3) -> bool:
-    """Whether a `...` is still waiting to be replaced, or a function has no body."""
-    if isinstance(answer, dict):
-        answer = list(answer.values())
-    if isinstance(answer, list | tuple):
-        return depth > 0 and any(_has_blanks(item, depth - 1) for item in answer[:100])
-    if isinstance(answer, type):
-        return any(_holds_ellipsis(method.__code__) for method in _own_functions(answer))
-    if not isinstance(answer, FunctionType):
-        return answer is ...
-    return _holds_ellipsis(answer.__code__) or all(
-        step.argval is None or step.opname == "RESUME" for step in dis.Bytecode(answer)
-    )
-
-
-def _own_functions(answer: Any) -> list[FunctionType]:
-    """The answer itself or, if it is a class, its methods."""
-    members = vars(answer).values() if isinstance(answer, type) else [answer]
-    return [member for member in members if isinstance(member, FunctionType)]
-
-
-def _holds_ellipsis(constant: Any) -> bool:
-    if isinstance(constant, CodeType):
-        constant = constant.co_consts
-    if isinstance(constant, tuple):
-        # `x[..., 0]` is finished code; `a, b = ..., ...` is not.
-        return any(
-            _holds_ellipsis(item)
-            for item in constant
-            if not isinstance(item, tuple) or all(each is ... for each in item)
-        )
-    return constant is ...

@@ -1,0 +1,1 @@
+"""Diagnosing a wrong answer that no known mistake explains. `diagnosis` puts the rules in order."""

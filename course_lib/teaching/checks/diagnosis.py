@@ -1,0 +1,153 @@
+"""Why a function is wrong, found by experiment.
+
+The answer is called again, wherever it lives, on the probe's inputs and on small ones. An
+explanation is given only if it accounts for every one of those results.
+"""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+from course_lib.teaching.checks.bytecode import unused_arguments
+from course_lib.teaching.checks.calls import Call, Replay, patiently, record_calls, result_of
+from course_lib.teaching.checks.changes import Agree, Finding, in_another_order, simple_change
+from course_lib.teaching.checks.mutants import mutants
+from course_lib.teaching.checks.small_cases import as_code, small_cases
+from course_lib.teaching.exercise import TOLERANCE, Exercise
+from course_lib.teaching.plain import NotPlain, brief, is_finite, kind, to_plain
+from course_lib.teaching.probing import Observation, Trial, quiet
+
+# Runs one more trial beside the answer. What comes back is not trusted.
+Ask = Callable[[Trial], Any]
+Tried = Sequence[tuple[Any, Call]]  # what the answer gave for each call
+_PLACES = ("first", "second", "third", "fourth")
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    finding: Finding | None = None
+    case: str = ""  # a small call and its right result, which show nothing of the probe's inputs
+    gave: str = ""  # the answer's result for it, in which it could smuggle those inputs out
+
+
+def diagnose(exercise: Exercise, seed: int | str, ask: Ask, agree: Agree) -> Diagnosis:
+    """Nothing is found where several results are right, since none can be called the right one."""
+    if exercise.properties or not isinstance(exercise.reference, FunctionType):
+        return Diagnosis()
+    calls = record_calls(exercise.trial(seed), exercise.reference)
+    small = small_cases(exercise.reference, calls)
+    results = _replayed(exercise.name, [*calls, *small], ask)
+    probed = list(zip(results, calls, strict=False))
+    if len(probed) < len(calls) or any(
+        got is None or call.expected is None for got, call in probed
+    ):
+        return Diagnosis()
+    if all(agree(got, call.expected) for got, call in probed):
+        return Diagnosis()  # The fault is not in the results: it changes an argument, say.
+
+    # A small input can break an answer in a second way, which would only distract.
+    finite = all(is_finite(got) for got, _ in probed)
+    by_hand = [
+        (got, case)
+        for got, case in zip(results[len(calls) :], small, strict=False)
+        if got is not None and (is_finite(got) or not finite)
+    ]
+    # An exercise with slack accepts conventions that part ways on a few rows.
+    evidence = probed if exercise.tolerance > TOLERANCE else probed + by_hand
+    finding = _explained(exercise, evidence, agree)
+    for got, case in by_hand:
+        if not agree(got, case.expected) and not in_another_order(got, case.expected):
+            call = f"{exercise.name}({as_code(case.arguments)})"
+            shown = f"For example, `{call}` should give {brief(case.expected)}."
+            return Diagnosis(finding, shown, f"Yours gives {brief(got)}.")
+    return Diagnosis(finding)
+
+
+def misplaced_inputs(exercise: Exercise, observation: Observation) -> tuple[str, str]:
+    """A sentence on arguments that are never used, and one on variables read from the notebook."""
+    if not (exercise.probe and isinstance(exercise.reference, FunctionType)):
+        return "", ""
+    unused, outside = (observation.get(key) for key in ("unused", "outside"))
+    ignored = [
+        name
+        for position, name in enumerate(inspect.signature(exercise.reference).parameters)
+        if isinstance(unused, list) and position in unused
+        if position not in unused_arguments(exercise.reference)
+    ]
+    borrowed = [
+        name
+        for name in (outside[:4] if isinstance(outside, list) else [])
+        if isinstance(name, str) and name.isidentifier()
+    ]
+    never = f"`{exercise.name}` never uses the {_listed(ignored, 'or')} that it is given."
+    reads = (
+        f"`{exercise.name}` reads {_listed(borrowed, 'and')} from the notebook. The check passes "
+        "in data of its own, so work from the arguments."
+    )
+    return never if ignored else "", reads if borrowed else ""
+
+
+def _listed(names: list[str], joint: str) -> str:
+    return f" {joint} ".join(f"`{name}`" for name in names)
+
+
+def _replayed(name: str, calls: list[Call], ask: Ask) -> list[Any]:
+    observation = ask(Trial(name, Replay([call.arguments for call in calls]), 0))
+    results = observation.get("result") if isinstance(observation, dict) else None
+    try:
+        return list(to_plain(results)) if isinstance(results, list) else []
+    except NotPlain:
+        return []
+
+
+def _explained(exercise: Exercise, tried: Tried, agree: Agree) -> Finding | None:
+    results, calls = zip(*tried, strict=True)
+    subject = f"`{exercise.name}`"
+    if change := simple_change(results, calls, agree):
+        return Finding(change.name, f"The result of {subject} {change.words}")
+    by_place, all_explained = _place_by_place(exercise, tried, agree)
+    if all_explained:
+        return by_place
+    if not all(map(is_finite, results)) and all(is_finite(call.expected) for call in calls):
+        causes = "a division by 0, the mean of no rows, a negative's root or a missing value"
+        return Finding("not_finite", f"{subject} gives NaN or infinity, as comes of {causes}.")
+    if len(results) > 2 and all(agree(got, results[0]) for got in results):
+        return Finding("constant", f"{subject} gives the same result for every input tried.")
+    if slip := _matching_mutant(exercise, tried, agree):
+        return Finding(slip.name, f"{subject} gives the results of a solution that {slip.words}.")
+    return by_place
+
+
+def _matching_mutant(exercise: Exercise, tried: Tried, agree: Agree) -> Finding | None:
+    with quiet():
+        for finding, mutant in mutants(exercise.reference, tried[0][1].arguments):
+            with patiently(mutant):
+                if all(agree(got, result_of(mutant, call.arguments)) for got, call in tried):
+                    return finding
+    return None
+
+
+def _place_by_place(exercise: Exercise, tried: Tried, agree: Agree) -> tuple[Finding | None, bool]:
+    """For a function that returns a few separate things: what is right and wrong of each."""
+    forms = {kind(result).split()[0] for got, call in tried for result in (got, call.expected)}
+    if len(forms) > 1 or forms.isdisjoint("234") or not _returns_a_tuple(exercise, tried[0][1]):
+        return None, False
+    sentences, names = [], []
+    for place in range(len(tried[0][0])):
+        results = [got[place] for got, _ in tried]
+        calls = [Call(call.arguments, call.expected[place]) for _, call in tried]
+        words = "is right."
+        if not all(agree(got, call.expected) for got, call in zip(results, calls, strict=True)):
+            change = simple_change(results, calls, agree) or Finding("", "is wrong.")
+            names.append(change.name)
+            words = change.words
+        sentences.append(f"The {_PLACES[place]} value {words}")
+    if not any(names) and len(names) == len(sentences):
+        return None, False
+    return Finding(next(filter(None, names), "one_value_wrong"), " ".join(sentences)), all(names)
+
+
+def _returns_a_tuple(exercise: Exercise, call: Call) -> bool:
+    return bool(result_of(lambda *given: type(exercise.reference(*given)) is tuple, call.arguments))

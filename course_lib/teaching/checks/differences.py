@@ -1,0 +1,71 @@
+"""What can be said of a wrong result from the result alone, part by part."""
+
+from functools import partial
+from typing import Any
+
+from course_lib.teaching.checks.calls import Call
+from course_lib.teaching.checks.changes import simple_change
+from course_lib.teaching.exercise import Exercise
+from course_lib.teaching.plain import brief, has_part, is_finite, kind, numbers_in, part, same
+
+MOST_PARTS_NAMED = 4
+# Tighter than the leeway for a right value, so that chance seldom passes for a relation.
+_is_close = partial(same, tolerance=2e-3)
+
+
+def difference(exercise: Exercise, got: Any, expected: Any, wrong: list[str]) -> tuple[str, str]:
+    """A message, and a detail for lessons. `wrong` has the labels of the parts to speak of."""
+    subject = f"`{exercise.name}`"
+    if not wrong:
+        return _of_one(exercise, subject, got, expected, exercise.clues.get("", ""))
+    first, *others = wrong[:MOST_PARTS_NAMED]
+
+    def of_part(label: str) -> tuple[str, str]:
+        if not has_part(got, label):
+            return f"{subject} has no entry “{label}”. Keep the keys as they were given.", ""
+        about, clue = f"For “{label}”, {subject}", exercise.clues.get(label, "")
+        return _of_one(exercise, about, part(got, label), expected[label], clue)
+
+    if not exercise.probe:
+        return "\n".join(of_part(label)[0] for label in (first, *others)), ""
+    message, detail = of_part(first)
+    also = f" Also wrong: {', '.join(f'“{label}”' for label in others)}." if others else ""
+    return message + also, detail
+
+
+def _of_one(
+    exercise: Exercise, subject: str, got: Any, expected: Any, clue: str
+) -> tuple[str, str]:
+    detail = ""
+    if exercise.probe and isinstance(expected, bool) and isinstance(got, bool):
+        message = f"{subject} does not pass."
+    elif not exercise.probe and (change := _change_of_value(got, expected)):
+        message = f"{subject} {change}"
+    elif kind(got) != kind(expected):
+        message = f"{subject} gives {kind(got)}, and should give {kind(expected)}."
+    elif not exercise.probe:
+        message = f"{subject} is {brief(got)}, which is not right.{_places(got, expected)}"
+    else:
+        message = f"{subject} gives a wrong result."
+        # Properties are the checker's summary, which the learner would not know as their result.
+        if not exercise.properties:
+            detail = f"It gave {brief(got)} where {brief(expected)} is right."
+    return f"{message} {clue}".strip(), detail
+
+
+def _change_of_value(got: Any, expected: Any) -> str:
+    """A lone count or choice is half of, or one more than, many another by chance."""
+    if not isinstance(expected, float | list) or not numbers_in(expected) or not is_finite(got):
+        return ""
+    change = simple_change([got], [Call({}, expected)], _is_close)
+    by_chance = change and not isinstance(expected, list) and change.name.startswith("one_too")
+    return change.words if change and not by_chance else ""
+
+
+def _places(got: Any, expected: Any) -> str:
+    """Which entries of a short list are at fault, unless all are."""
+    if not isinstance(expected, list) or len(expected) > 6:
+        return ""
+    pairs = enumerate(zip(got, expected, strict=True), start=1)
+    places = [str(place) for place, pair in pairs if not same(*pair, tolerance=5e-3)]
+    return f" Look again at entry {' and '.join(places)}." if len(places) < len(expected) else ""
