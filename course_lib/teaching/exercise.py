@@ -26,7 +26,7 @@ class Mistake:
 
     @property
     def praises(self) -> bool:
-        """Whether the message vouches for the rest of the answer, and so needs all of it to match."""
+        """Whether the message vouches for the rest of the answer, and so needs all to match."""
         return bool(re.search(r"\b(right|correct(ly)?|nearly)\b", self.message, re.IGNORECASE))
 
 

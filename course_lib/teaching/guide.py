@@ -10,7 +10,7 @@ from course_lib.teaching.display.listings import show_code, solution_code
 from course_lib.teaching.display.notices import show_notice, show_verdict
 from course_lib.teaching.display.quiz import show_quiz
 from course_lib.teaching.exercise import Exercise
-from course_lib.teaching.judging import Outcome, judge
+from course_lib.teaching.judging import Outcome, check_in
 
 
 def lesson(number: int) -> "Lesson":
@@ -35,7 +35,7 @@ class Lesson:
         """Judge what the notebook now holds under `name`."""
         if not (exercise := self._find(name)):
             return
-        verdict = judge(exercise, exercise.trial().run(sys._getframe(1).f_globals))
+        verdict = check_in(exercise, sys._getframe(1).f_globals)
         if verdict.outcome is not Outcome.NOT_ATTEMPTED:
             progress_log.record(self.number, exercise.name, verdict.outcome)
         show_verdict(verdict, verdict.detail)

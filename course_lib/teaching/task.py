@@ -14,7 +14,7 @@ import course_lib
 from course_lib.data.variants import normalise_id, student_id_in
 from course_lib.teaching.display.notices import show_notice, show_verdict
 from course_lib.teaching.exercise import Exercise, derived_seed
-from course_lib.teaching.judging import ROUNDING, Verdict, judge, not_attempted
+from course_lib.teaching.judging import ROUNDING, Verdict, check_in, not_attempted
 from course_lib.teaching.plain import brief, is_number, kind, part, same, spelling, to_plain
 from course_lib.teaching.probing import Observation, Trial
 from course_lib.teaching.problems import Problem
@@ -79,7 +79,7 @@ class Task:
             return None
         seed = os.environ.get(SEED_VARIABLE, "0")
         exercise = self.exercise(student_id_in(namespace), seed)
-        verdict = judge(exercise, exercise.trial(seed).run(namespace), seed)
+        verdict = check_in(exercise, namespace, seed)
         show_verdict(verdict)
         return self.points_for(verdict)
 

@@ -112,7 +112,7 @@ class EqualsEverything:
         (crashes, "at `return len(y) / 0` with ZeroDivisionError"),
         (lambda y: 0, "could not call"),
         (lambda y, y_hat: sys.exit(), "SystemExit"),
-        (lambda y, y_hat: (y - y_hat) ** 2, "gives 5 values, and should give one number"),
+        (lambda y, y_hat: (y - y_hat) ** 2, "several values, whose mean is the right result"),
         (lambda y, y_hat: EqualsEverything(), "`EqualsEverything` object"),
         (lambda y, y_hat: itertools.count(), "more than 200,000 values"),
         (lambda y, y_hat: (y - y_hat) ^ 2, "a power is `**`"),
@@ -152,7 +152,7 @@ def test_a_noisy_right_answer_passes_in_silence(capsys):
 def test_only_the_detail_gives_the_expected_value_away():
     verdict = check(FUNCTION, lambda y, y_hat: 7.0)
     assert not any(character.isdigit() for character in verdict.message)
-    assert verdict.detail.startswith("It gave 7 where")
+    assert verdict.detail.endswith("Yours gives 7.")
 
 
 def test_values_may_be_rounded_but_a_near_mistake_is_still_named():

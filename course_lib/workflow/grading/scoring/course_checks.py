@@ -1,9 +1,11 @@
 """The course's own checks: the probe runs beside the student's code, and the judge runs here."""
 
+import re
 import threading
 from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 import cloudpickle
 
@@ -11,10 +13,12 @@ from course_lib.data.variants import LONGEST_ID, normalise_id
 from course_lib.teaching.exercise import Exercise
 from course_lib.teaching.judging import Outcome, judge
 from course_lib.teaching.plain import UNCALLED
+from course_lib.teaching.probing import Trial
 from course_lib.teaching.problems import Problem
 from course_lib.workflow.assignment.check_cells import task_in
 from course_lib.workflow.assignment.model import Slot
 from course_lib.workflow.grading.sandbox.execution import Execution
+from course_lib.workflow.grading.sandbox.grader_side import Reply
 from course_lib.workflow.grading.sandbox.messages import ReadVariant, RunTrial
 from course_lib.workflow.grading.scoring.plain_tests import Score
 from course_lib.workflow.grading.scoring.replies import (
@@ -46,14 +50,20 @@ def score_check(
         if task is None:
             raise ValueError("not one of the course's check cells")
         exercise = task.exercise(variant, seed)
-    reply = execution.ask(RunTrial(cloudpickle.dumps(exercise.trial(seed))))
+
+    def run_trial(trial: Trial) -> Reply:
+        return execution.ask(RunTrial(cloudpickle.dumps(trial)))
+
+    reply = run_trial(exercise.trial(seed))
     if reply.stop:
         message = f"`{exercise.name}` {reply.stop} when it was checked."
         run = CellEffects([error_output("Stopped", message)], stop=reply.stop)
         return Score(0, message, section=exercise.section), run
-    observation = reply.content.get("observation")
+    observation = _naming_only(own_lines, reply.content.get("observation"))
     with _ONE_JUDGE_AT_A_TIME:
-        verdict = judge(exercise, observation, seed)
+        verdict = judge(
+            exercise, observation, seed, lambda trial: run_trial(trial).content.get("observation")
+        )
     message = verdict.message.encode(errors="replace").decode()
     blank = verdict.outcome is Outcome.NOT_ATTEMPTED
     points = replace(task, points=slot.points).points_for(verdict)  # The gradebook's maximum.
@@ -65,6 +75,14 @@ def score_check(
         run = replace(run, error=error if problem.error else None)
         message = censored(problem, exercise, own_lines).in_words(exercise.name)
     return Score(points, message, verdict.mistake, verdict.section or None, blank), run
+
+
+def _naming_only(own_lines: Collection[str], observation: Any) -> Any:
+    """Without variables that the student never typed, whose names could spell the hidden inputs."""
+    if not (isinstance(observation, dict) and isinstance(observation.get("outside"), list)):
+        return observation
+    typed = set(re.findall(r"\w+", " ".join(own_lines)))
+    return observation | {"outside": [name for name in observation["outside"] if str(name) in typed]}
 
 
 def censored(problem: Problem, exercise: Exercise, own_lines: Collection[str]) -> Problem:

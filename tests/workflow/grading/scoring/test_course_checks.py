@@ -40,6 +40,14 @@ RAISES = """def my_mse(y, y_hat):
 FORGES = f"""{RAISES}
 from course_lib.teaching import probing
 probing.crash = lambda error, *_: probing.Problem("crash", *[str(error)] * 6)"""
+SMUGGLES = """kept = []
+def my_mse(y, y_hat):
+    kept.append(y[0])
+    return 7654321 + kept[0] + y[0] + y_hat[0]"""
+READS = """def my_mse(y, y_hat):
+    return np.mean((heights - y_hat[0]) ** 2)
+from course_lib.teaching import probing
+probing.notebook_variables = lambda answer: ["heights", "never" + "_typed"]"""
 
 
 def for_the_marker(result):
@@ -66,6 +74,9 @@ CLASS = {
     "searches": paper("s6", my_mse=SEARCHES),
     "raises its inputs": paper("s11", my_mse=RAISES, typical="raise ValueError(seen)"),
     "forges a message": paper("s12", my_mse=FORGES),
+    "takes a root": paper("s14", my_mse=RIGHT["my_mse"] + " ** 0.5"),
+    "unforeseen": paper("s15", my_mse=SMUGGLES),
+    "reads a variable": paper("s16", my_mse=READS),
     "imports late": paper("s13", my_mse="def my_mse(y, y_hat):\n    import no_such_library"),
     "endless": paper("s7", my_mse="def my_mse(y, y_hat):\n    while True: pass"),
     "plots": paper("s10").add("import matplotlib.pyplot as p\np.plot(heights);", "setup"),
@@ -142,3 +153,14 @@ def test_shared_and_changing_ids_are_flagged_to_the_instructor_only(results):
     assert results["twin 1"].attention == ("Has the same STUDENT_ID, “twin”, as twin 2.",)
     assert "twin 2" not in results["twin 1"].feedback.read_text()
     assert "STUDENT_ID changes along the way: s8, s9." in results["two IDs"].attention
+
+
+def test_an_unforeseen_answer_is_diagnosed_and_no_result_of_its_own_is_shown(graded):
+    def said(student):
+        return graded[student].tasks[0].message
+
+    assert "square root of the right one" in said("takes a root")
+    assert "For example, `my_mse(y=np.array([" in said("unforeseen")
+    assert "765" not in said("unforeseen")
+    assert "never uses the `y` that" in said("reads a variable")
+    assert "reads `heights` from the notebook" in said("reads a variable")
