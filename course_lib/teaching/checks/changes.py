@@ -163,7 +163,7 @@ def _relations(
         )
         yield (
             Finding("constant_gap", f"is always too {'high' if gap > 0 else 'low'} by one amount."),
-            lambda got, call: equal(got, right(call) + gap),
+            lambda got, call: equal(call.expected, np.array(got) - gap),
         )
 
 
@@ -173,8 +173,8 @@ def _sizes(arguments: Arguments) -> dict[str, int]:
     for name, value in arguments.items():
         if isinstance(value, int | np.integer):
             sizes[name] = int(value)
-        elif isinstance(value, list) or getattr(value, "ndim", 0):
+        elif isinstance(value, list) or getattr(value, "shape", None):
             sizes[f"len({name})"] = len(value)
-            if getattr(value, "ndim", 1) > 1:
+            if isinstance(value, np.ndarray) and value.ndim > 1:
                 sizes[f"{name}.shape[1]"] = value.shape[1]
     return sizes

@@ -82,7 +82,9 @@ def _naming_only(own_lines: Collection[str], observation: Any) -> Any:
     if not (isinstance(observation, dict) and isinstance(observation.get("outside"), list)):
         return observation
     typed = set(re.findall(r"\w+", " ".join(own_lines)))
-    return observation | {"outside": [name for name in observation["outside"] if str(name) in typed]}
+    return observation | {
+        "outside": [name for name in observation["outside"] if str(name) in typed]
+    }
 
 
 def censored(problem: Problem, exercise: Exercise, own_lines: Collection[str]) -> Problem:

@@ -40,8 +40,7 @@ RAISES = """def my_mse(y, y_hat):
 FORGES = f"""{RAISES}
 from course_lib.teaching import probing
 probing.crash = lambda error, *_: probing.Problem("crash", *[str(error)] * 6)"""
-SMUGGLES = """kept = []
-def my_mse(y, y_hat):
+SMUGGLES = """def my_mse(y, y_hat, kept=[]):
     kept.append(y[0])
     return 7654321 + kept[0] + y[0] + y_hat[0]"""
 READS = """def my_mse(y, y_hat):
@@ -155,9 +154,9 @@ def test_shared_and_changing_ids_are_flagged_to_the_instructor_only(results):
     assert "STUDENT_ID changes along the way: s8, s9." in results["two IDs"].attention
 
 
-def test_an_unforeseen_answer_is_diagnosed_and_no_result_of_its_own_is_shown(graded):
+def test_an_unforeseen_answer_is_diagnosed_and_no_result_of_its_own_is_shown(results):
     def said(student):
-        return graded[student].tasks[0].message
+        return results[student].tasks[0].message
 
     assert "square root of the right one" in said("takes a root")
     assert "For example, `my_mse(y=np.array([" in said("unforeseen")
