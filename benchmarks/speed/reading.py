@@ -35,18 +35,30 @@ def jobs() -> Iterator[Job]:
         "`bikes`": bikes(1),
         "`bikes` 72 times over": bikes(72),
         "Numbers of 17 digits": pd.DataFrame(linear_table(100_000, 10)[0]).add_prefix("x"),
-        "IDs, times and prices, which pandas leaves as text": orders(100_000),
     }
     with TemporaryDirectory() as folder:
-        path = Path(folder, "table.csv")
         for name, table in tables.items():
-            table.to_csv(path, index=False)
-            answer = partial(numbers_in, list(table.select_dtypes("number").columns))
-            yield Job(
-                f"{name}, {len(table):,} × {table.shape[1]}",
-                Entrant(partial(cl.read_table, path), answer),
-                {"`read_csv`": Entrant(partial(pd.read_csv, path), answer)},
-            )
+            yield job(name, table, Path(folder, "table.csv"))
+        for rows in (60_000, 600_000):
+            name = "Orders, whose times and prices pandas leaves as text"
+            yield job(name, orders(rows), Path(folder, "table.csv"))
+        for rows in (20_000, 200_000):
+            yield job("Orders in a workbook", orders(rows), Path(folder, "table.xlsx"))
+
+
+def job(name: str, table: pd.DataFrame, path: Path) -> Job:
+    if path.suffix == ".csv":
+        table.to_csv(path, index=False)
+        peer, read = "`read_csv`", partial(pd.read_csv, path)
+    else:
+        table.to_excel(path, index=False, engine="openpyxl")
+        peer, read = "`read_excel` with openpyxl", partial(pd.read_excel, path, engine="openpyxl")
+    answer = partial(numbers_in, list(table.select_dtypes("number").columns))
+    return Job(
+        f"{name}, {len(table):,} × {table.shape[1]}",
+        Entrant(partial(cl.read_table, path), answer),
+        {peer: Entrant(read, answer)},
+    )
 
 
 def numbers_in(columns: list[str], table: pd.DataFrame) -> Floats:

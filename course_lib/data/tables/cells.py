@@ -1,5 +1,6 @@
 """What one cell is, seen alone: missing, a number, a date or a word."""
 
+import re
 from datetime import datetime
 from enum import Enum, auto
 from unicodedata import normalize
@@ -15,6 +16,11 @@ MISSING_AMONG_VALUES = MISSING_ANYWHERE | {
     *("none", "missing", "nat", "\\n"),
     *("-", "--", "–", "—", ".", "..", "..."),
 }
+NOTE = re.compile(
+    r"#[^\d]|//|\*|©|(sources?|notes?|quelle|fuente):|"
+    r"(generated|exported|created|printed|downloaded)(:| (on|by|at|from)\b)",
+    re.IGNORECASE,
+)
 
 
 class Kind(Enum):

@@ -1,5 +1,6 @@
 """A column stored as its different cells, so that each of them is examined only once."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -39,6 +40,6 @@ class CodedColumn:
     def cells(self) -> NDArray[Any]:
         return np.array(self.distinct, dtype=object).take(self.codes)
 
-    def holds(self, cells: set[Cell]) -> NDArray[np.bool_]:
+    def holds(self, cells: Set[Cell]) -> NDArray[np.bool_]:
         """For each row, whether its cell is one of these."""
         return np.fromiter(map(cells.__contains__, self.distinct), bool).take(self.codes)

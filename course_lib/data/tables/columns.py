@@ -1,10 +1,10 @@
 """From columns of cells to columns of numbers, dates or text. A doubt is an error."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
@@ -13,17 +13,28 @@ from numpy.typing import NDArray
 
 from course_lib.data.tables.cells import MISSING_AMONG_VALUES, MISSING_ANYWHERE, as_text
 from course_lib.data.tables.coded import CodedColumn
-from course_lib.data.tables.dates import ORDERS, Readings, fitting_orders, parse_date
+from course_lib.data.tables.dates import (
+    ORDERS,
+    Readings,
+    fitting_orders,
+    is_in_unknown_words,
+    parse_date,
+    plain_dates,
+    straddles_centuries,
+)
+from course_lib.data.tables.durations import in_unknown_units, is_no_time_of_day, parse_duration
 from course_lib.data.tables.layout import Body
 from course_lib.data.tables.numbers import (
     MARKS,
     MAX_DIGITS,
     Number,
+    amounts,
     is_identifier,
     parse_number,
     plain_numbers,
     proven_marks,
 )
+from course_lib.data.tables.numeric_dates import could_be_dates, numeric_date
 from course_lib.data.tables.options import Options
 from course_lib.data.tables.source import Cell, TableError, quote
 
@@ -33,13 +44,17 @@ Parsed = TypeVar("Parsed")
 # Up to this many different words among more numbers are slips, not a column of text.
 _FEW_STRAYS = 5
 _NEAR_THE_TOP = 5
+_LONG_COLUMN = 1000
 _TRUTHS = {"true": True, "false": False}
 
 
 def typed_columns(body: Body, options: Options, separator: str | None) -> dict[str, Array]:
     """Each column as an array of its type. The separator is None for a workbook."""
-    if unknown := sorted(options.text - body.columns.keys()):
-        raise TableError(f"text= names {unknown}, but the columns are {list(body.columns)}.")
+    for option in ("text", "dates", "numbers"):
+        if unknown := sorted(getattr(options, option) - body.columns.keys()):
+            raise TableError(
+                f"{option}= names {unknown}, but the columns are {list(body.columns)}."
+            )
     columns = [_Column(name, cells, body.lines, options) for name, cells in body.columns.items()]
     proven = set().union(*(column.marks for column in columns))
     # Where a column cannot tell whether 1.234 is a thousand, the rest of the file may.
@@ -60,59 +75,91 @@ class _Column:
 
     def _values(self, file_mark: str | None, point_is_usual: bool) -> Array:
         """The value of each different cell."""
-        if self.plain:
-            return self._finished(self.plain[0])
         if self.name in self.options.text:
             return self._text()
+        if self.name in self.options.dates:
+            return self._named_dates()
+        if self.plain or self.numbers is not None:
+            self._refuse_numeric_dates()
+        if self.plain:
+            return self._finished(self.plain[0])
         if self.numbers is not None:
             return self._number_array(self.numbers, file_mark, point_is_usual)
+        if self.iso_dates is not None:
+            return self.iso_dates
         if dates := self._all_parsed(_date, "a date"):
             return self._date_array(dates)
-        if all(text.lower() in _TRUTHS for text in self.present.values()):
+        if durations := self._durations():
+            return self._in_order(durations, None, "timedelta64[us]")
+        if all(text.lower() in _TRUTHS for text in self._present_texts()):
             truths = {cell: _TRUTHS[text.lower()] for cell, text in self.present.items()}
             complete = len(truths) == len(self.cells.distinct)
             return self._in_order(truths, np.nan, bool if complete else float)
+        self._refuse_unread_times()
         return self._text()
+
+    def _shortcut(self, read: Callable[[Sequence[str]], Parsed | None]) -> Parsed | None:
+        cells = self.cells.distinct
+        has_own_marks = self.options.missing and not self.options.missing.isdisjoint(cells)
+        if not has_own_marks:
+            # A workbook's cells are not all text, and trying is the quickest way to find out.
+            with suppress(TypeError):
+                return read(cast(Sequence[str], cells))
+        return None
 
     @cached_property
     def plain(self) -> tuple[Array, set[str]] | None:
-        cells = self.cells.distinct
-        has_own_marks = self.options.missing and not self.options.missing.isdisjoint(cells)
-        if self.name not in self.options.text and not has_own_marks:
-            # A workbook's cells are not all text, and join() is the quickest way to find out.
-            with suppress(TypeError):
-                return plain_numbers(cast(Sequence[str], cells))
-        return None
+        return self._shortcut(plain_numbers) or self._shortcut(amounts)
+
+    @cached_property
+    def iso_dates(self) -> Array | None:
+        return self._shortcut(plain_dates)
 
     @cached_property
     def present(self) -> dict[Cell, str]:
         """The different cells that are not missing, in the file's order, and their texts."""
-        return self._texts_other_than(MISSING_AMONG_VALUES)
+        texts = zip(self.cells.distinct, map(as_text, self.cells.distinct), strict=True)
+        return {cell: text for cell, text in texts if self._is_present(text)}
 
     @cached_property
     def numbers(self) -> dict[Cell, Number] | None:
         """Each present cell as a number, or None if this is not a column of numbers."""
-        if self.name in self.options.text or _are_identifiers(self.present.values()):
+        if self._is_far_from(_number) or _are_identifiers(self.present.values()):
             return None
         return self._all_parsed(_number, "a number")
 
     @cached_property
     def marks(self) -> set[str]:
         """The decimal marks that this column proves."""
+        if self.name in self.options.text | self.options.dates:
+            return set()
         return self.plain[1] if self.plain else proven_marks((self.numbers or {}).values())
 
-    def _texts_other_than(self, marks: Collection[str]) -> dict[Cell, str]:
-        texts = zip(self.cells.distinct, map(as_text, self.cells.distinct), strict=True)
-        own = self.options.missing
-        return {cell: text for cell, text in texts if text.lower() not in marks and text not in own}
+    def _is_present(self, text: str) -> bool:
+        return text.lower() not in MISSING_AMONG_VALUES and text not in self.options.missing
+
+    def _present_texts(self) -> Iterator[str]:
+        return filter(self._is_present, map(as_text, self.cells.distinct))
+
+    def _is_far_from(self, parse: Callable[[Cell], object]) -> bool:
+        """Whether a long column fails in all of 100 random rows, as slips would not make it."""
+        if len(self.cells.distinct) < _LONG_COLUMN:
+            return False
+        rows = np.random.default_rng(0).integers(len(self.lines), size=100).tolist()
+        cells = [
+            cell for cell in map(self.cells.__getitem__, rows) if self._is_present(as_text(cell))
+        ]
+        return len(set(cells)) > 4 * _FEW_STRAYS and all(parse(cell) is None for cell in cells)
 
     def _all_parsed(
         self, parse: Callable[[Cell], Parsed | None], what: str
     ) -> dict[Cell, Parsed] | None:
         """Each present cell, if all can be parsed. Nearly all is an error: one slip makes text."""
+        if self._is_far_from(parse):
+            return None
         parsed, strays, stray_rows, counts = {}, [], 0, self.cells.counts
         for cell in self.present:
-            if found := parse(cell):
+            if (found := parse(cell)) is not None:
                 parsed[cell] = found
                 continue
             strays.append(cell)
@@ -177,6 +224,16 @@ class _Column:
     def _date_array(self, dates: dict[Cell, Readings]) -> Array:
         order = self._date_order(dates)
         values = {cell: readings[order] for cell, readings in dates.items()}
+        short = {
+            c: d.year for c, d in values.items() if isinstance(c, str) and str(d.year) not in c
+        }
+        if self.name not in self.options.dates and short and straddles_centuries(short.values()):
+            early, late = min(short, key=short.__getitem__), max(short, key=short.__getitem__)
+            raise self._doubt(
+                early,
+                f"would be in {short[early]}, but {quote(late)} in {short[late]}. Write the years "
+                f"in full, or pass dates=[{self.name!r}] if that is right",
+            )
         zoned = {date.tzinfo is not None: cell for cell, date in values.items()}
         if len(zoned) > 1:
             raise self._clash(zoned[True], zoned[False], "do not both give a time zone")
@@ -199,13 +256,53 @@ class _Column:
                 raise self._doubt(cell, f"could be {' or '.join(choices)}")
         return orders[0]
 
+    def _named_dates(self) -> Array:
+        dates = {}
+        for cell, text in self.present.items():
+            date = numeric_date(text)
+            dates[cell] = _date(date or cell) or {}
+            if not dates[cell]:
+                raise self._doubt(cell, "is not clearly a date. Write it as 2024-01-31")
+        return self._date_array(dates) if dates else self._in_order({}, None, "datetime64[us]")
+
+    def _refuse_numeric_dates(self) -> None:
+        if self.name not in self.options.numbers and could_be_dates(
+            self.name, self._present_texts()
+        ):
+            cell, text = next(each for each in self.present.items() if numeric_date(each[1]))
+            raise self._doubt(
+                cell,
+                f"could be {numeric_date(text):%d %B %Y} (pass dates=[{self.name!r}]) "
+                f"or a number (pass numbers=[{self.name!r}])",
+            )
+
+    def _durations(self) -> dict[Cell, timedelta] | None:
+        if self._is_far_from(parse_duration) or not any(map(is_no_time_of_day, self.present)):
+            return None
+        return self._all_parsed(parse_duration, "a duration")
+
+    def _refuse_unread_times(self) -> None:
+        if text := in_unknown_units(self._present_texts()):
+            problem = "could be hours or minutes. Save durations as h:mm:ss, or in a workbook"
+        elif all(map(is_in_unknown_words, self._present_texts())):
+            text = next(self._present_texts())
+            problem = "looks like a date that cannot be read. Save the dates as 2024-01-31"
+        else:
+            return
+        raise self._doubt(next(c for c, shown in self.present.items() if shown == text), problem)
+
     def _text(self) -> Array:
-        texts = self._texts_other_than(MISSING_ANYWHERE)
+        texts = list(map(as_text, self.cells.distinct))
+        values = np.array(texts, dtype=object)
+        is_missing = np.fromiter(map(MISSING_ANYWHERE.__contains__, map(str.lower, texts)), bool)
         # Among two-letter codes, NA is Namibia or North America.
-        are_codes = all(re.fullmatch("[A-Z]{2}", text) for text in texts.values())
-        if texts and are_codes and "NA" not in self.options.missing:
-            texts["NA"] = "NA"
-        return self._in_order(texts, np.nan, object)
+        words = values[~is_missing]
+        if len(words) and all(re.fullmatch("[A-Z]{2}", text) for text in words):
+            is_missing &= values != "NA"
+        for mark in self.options.missing:
+            is_missing |= values == mark
+        values[is_missing] = np.nan
+        return values
 
     def _in_order(self, values: Mapping[Cell, object], absent: object, dtype: Any) -> Array:
         return np.array([values.get(cell, absent) for cell in self.cells.distinct], dtype=dtype)
@@ -234,13 +331,15 @@ def _as_datetimes(dates: Array) -> Array:
 def _number(cell: Cell) -> Number | None:
     if isinstance(cell, str):
         return parse_number(cell)
-    return None if isinstance(cell, datetime) else Number(dict.fromkeys(MARKS, cell), "")
+    return (
+        None if isinstance(cell, datetime | timedelta) else Number(dict.fromkeys(MARKS, cell), "")
+    )
 
 
-def _date(cell: Cell) -> Readings:
+def _date(cell: Cell) -> Readings | None:
     if isinstance(cell, str):
-        return parse_date(cell.strip())
-    return dict.fromkeys(ORDERS, cell) if isinstance(cell, datetime) else {}
+        return parse_date(cell.strip()) or None
+    return dict.fromkeys(ORDERS, cell) if isinstance(cell, datetime) else None
 
 
 def _are_identifiers(texts: Collection[str]) -> bool:

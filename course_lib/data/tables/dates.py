@@ -1,9 +1,12 @@
 """Dates as people write them. The order of day and month is proved or given, never guessed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime, time
 from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
 
 ORDERS = ("dmy", "mdy", "ymd")
 
@@ -22,6 +25,10 @@ _CLOCK = re.compile(
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
 _PART = r"([0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?"
 _DAY = re.compile(rf"{_PART}([-/., ] ?){_PART}(?:[-/., ] ?{_PART})?")
+_NAMED_MONTH = re.compile(
+    r"[0-3]?\d\.?[- ](?:de )?[^\W\d]{3,10}\.?[- ](?:de )?(?:19|20)\d\d|([A-Za-z]{3})-\d\d"
+)
+_DIGITS_ALIKE = bytes.maketrans(b"123456789", b"0" * 9)
 # As in Excel, a two-digit year below 30 is in this century.
 _CENTURY_PIVOT = 30
 
@@ -52,6 +59,37 @@ def parse_date(text: str) -> Readings:
     except ValueError:
         return {}
     return {order: datetime.combine(day, moment) for order, day in days.items()}
+
+
+def plain_dates(cells: Sequence[str]) -> NDArray[np.datetime64] | None:
+    """A shortcut for ISO dates that are all written alike, with no zone."""
+    first = next(filter(None, cells), "")
+    if not re.fullmatch(r"[0-9]{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?", first):
+        return None
+    shapes = ("\n".join(filter(None, cells)) + "\n").encode().translate(_DIGITS_ALIKE)
+    if shapes != f"{first}\n".encode().translate(_DIGITS_ALIKE) * (len(cells) - cells.count("")):
+        return None
+    try:
+        dates = np.array(cells, dtype="datetime64[us]")
+    except ValueError:
+        return None
+    return (
+        None
+        if ((dates < np.datetime64("1000")) | (dates >= np.datetime64("3000"))).any()
+        else dates
+    )
+
+
+def is_in_unknown_words(text: str) -> bool:
+    """Whether this has the form of a date, as 3. März 2024 and Excel's Jan-20 do."""
+    match = _NAMED_MONTH.fullmatch(text)
+    return bool(match and (match[1] is None or match[1].lower() in _MONTH_NUMBERS))
+
+
+def straddles_centuries(years: Iterable[int]) -> bool:
+    """Whether two-digit years would lie much closer together with the century cut elsewhere."""
+    ordered = np.unique(list(years))
+    return bool(2 * (100 - np.ptp(ordered)) < np.diff(ordered).max(initial=0))
 
 
 def fitting_orders(dates: Iterable[Readings]) -> list[str]:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, repeat
@@ -12,12 +12,15 @@ from itertools import islice, repeat
 import numpy as np
 from numpy.typing import NDArray
 
+from course_lib.data.tables.cells import NOTE
 from course_lib.data.tables.numbers import parse_number
 from course_lib.data.tables.source import Rows, TableError, check_size
 
 # Ties go to the earlier one: a comma is the likeliest to be there for another reason.
 _SEPARATORS = ("\t", ";", "|", ",")
 _EXCEL_HINT = re.compile(r'"?sep=([^\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_PROSE = re.compile(r"#\s*|(?=.*[^\W\d] )(?:[^,;|\t]|[,;] )*+")
+_FEW_NOTES = 10
 _SAMPLE_LINES = 60
 _SAMPLE_CELLS = 50
 _LONGEST_ROW = 131_072
@@ -58,10 +61,10 @@ def split_rows(text: str, separator: str | None = None) -> TextRows:
 
     if hint := _EXCEL_HINT.match(text):
         separator, text = separator or hint[1], text[hint.end() :]
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     if separator is None:
-        sample = islice(re.finditer(r"(?m)^[^\S\n]*+\S.*\n?", text), _SAMPLE_LINES)
-        separator = _find_separator([line[0] for line in sample])
+        separator = _find_separator(_sample(text))
     if len(separator) != 1 or separator in '"\r\n':
         raise TableError(f'The separator must be one character, such as ";"; got {separator!r}.')
     check_size(cells=text.count(separator) + text.count("\n"))
@@ -88,14 +91,17 @@ def split_rows(text: str, separator: str | None = None) -> TextRows:
 def _records(text: str, separator: str) -> tuple[list[str], NDArray[np.int_], list[int]]:
     """Each row's text, number of cells and line. pandas tells none, and forgives open quotes."""
     edge = re.escape(separator) + "\n"
-    opening = rf'(?:"(?<![^{edge}]")| (?<![^{edge}] ) *+")'
+    opening = rf'"(?<![^{edge}]")'
+    if ' "' in text:  # Allowing for spaces before the quote makes the search much slower.
+        opening = rf'(?:{opening}| (?<![^{edge}] ) *+")'
     rest = rf'[^"]*+(?:""[^"]*+)*+"(?![^{edge}])'
     # Every other piece is the rest of a quoted cell, or None if that does not close properly.
     pieces = re.split(f"{opening}({rest})?", text) if '"' in text else [text]
+    has_open_quote = not all(pieces[1::2])
     outlines = "x".join(pieces[::2]).split("\n")
     records = text.split("\n") if len(pieces) > 1 else outlines
     lines = np.arange(1, len(records) + 1)
-    if len(records) > len(outlines) or None in pieces:
+    if len(records) > len(outlines) or has_open_quote:
         # While the rows are cut, \r stands for a line break in a cell and \0 for an open quote.
         pieces[1::2] = ['"' + (cell or "\0").replace("\n", "\r") for cell in pieces[1::2]]
         records = [record.replace("\r", "\n") for record in "".join(pieces).split("\n")]
@@ -104,13 +110,27 @@ def _records(text: str, separator: str) -> tuple[list[str], NDArray[np.int_], li
         outlines = [re.sub(" +", " ", outline.lstrip(" ")) for outline in outlines]
     widths = np.fromiter(map(str.count, outlines, repeat(separator)), int) + 1
     lengths = np.fromiter(map(len, records), int)
-    faulty = (lengths > _LONGEST_ROW + 100 * widths) | ["\0" in record for record in records]
+    faulty = lengths > _LONGEST_ROW + 100 * widths
+    if has_open_quote:
+        faulty |= ["\0" in record for record in records]
     if faulty.any():
         raise TableError(
             f'Line {lines[faulty.argmax()]} has a quotation mark (") that does not close at the '
             "end of its cell, or a cell too long to be data. Correct that line in the file."
         )
     return list(filter(None, records)), widths[lengths > 0], lines[lengths > 0].tolist()
+
+
+def _sample(text: str) -> list[str]:
+    """The first lines, but for most of any long run of notes, which say nothing of the table."""
+
+    def lines() -> Iterator[str]:
+        return (line[0] for line in re.finditer(r"(?m)^[^\S\n]*+\S.*\n?", text))
+
+    is_note = (NOTE.match(line) or _PROSE.fullmatch(line) for line in lines())
+    notes = next((index for index, note in enumerate(is_note) if not note), 0)
+    start = notes - 1 if notes > _FEW_NOTES else 0
+    return list(islice(lines(), start, start + _SAMPLE_LINES))
 
 
 def _find_separator(lines: list[str]) -> str:

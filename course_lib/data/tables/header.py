@@ -6,25 +6,24 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 from statistics import median_high
 
-from course_lib.data.tables.cells import Kind, as_text, filled, kind_of
+from course_lib.data.tables.cells import NOTE, Kind, as_text, filled, kind_of
 from course_lib.data.tables.delimited import TextRows
+from course_lib.data.tables.names_or_data import could_be_title, recurs_as_data
+from course_lib.data.tables.numbers import is_identifier
 from course_lib.data.tables.source import Cell, Rows, TableError, quote
 
 Row = tuple[Cell, ...]
 
 _SAMPLE_ROWS = 120
 _SAMPLE_COLUMNS = 100
-_NOTE = re.compile(
-    r"#[^\d]|//|\*|©|(sources?|notes?|quelle|fuente):|"
-    r"(generated|exported|created|printed|downloaded)(:| (on|by|at|from)\b)",
-    re.IGNORECASE,
-)
+_SHORT_PREAMBLE = 10
 _CAPTION = re.compile(r"[^:]{1,30}:(\s|$)")
 
 
 def is_note(row: Row) -> bool:
     """Whether a row opens as a remark does: "# ...", "Source: ...", "Exported on ..."."""
-    return bool(_NOTE.match(filled(row)[0]))
+    texts = filled(row)
+    return texts == ["#"] or bool(NOTE.match(texts[0]))
 
 
 def value_columns(rows: Sequence[Row]) -> dict[int, Kind]:
@@ -41,7 +40,22 @@ def value_columns(rows: Sequence[Row]) -> dict[int, Kind]:
 
 def find_header(source: Rows[Cell]) -> int:
     """The header's index: the first row as wide as the data, provided that it is not data."""
-    source = source[:_SAMPLE_ROWS]
+    start = _past_long_notes(source)
+    return start + _find_near_top(source[start : start + _SAMPLE_ROWS])
+
+
+def _past_long_notes(source: Rows[Cell]) -> int:
+    """Where to start looking, so that pages of notes do not pass for the table."""
+    last = [row for row in source[-_SAMPLE_ROWS:].rows if not is_note(row)]
+    width = max((len(filled(row)) for row in last), default=1)
+    for index in range(len(source.lines)):
+        row = source.row(index)
+        if not (is_note(row) or len(row) < width or len(filled(row)) == 1 < width):
+            return index - 2 if index > _SHORT_PREAMBLE else 0
+    return 0
+
+
+def _find_near_top(source: Rows[Cell]) -> int:
     rows = source.rows
     data = [row for row in rows[len(rows) // 2 :] if not is_note(row)] or rows
     values = value_columns(data)
@@ -56,11 +70,7 @@ def find_header(source: Rows[Cell]) -> int:
     if _is_data(rows[first], values):
         if above and not _is_data(rows[first - 1], values):
             return first - 1
-        raise TableError(
-            f"Line {source.lines[first]} ({preview(rows[first])}) looks like data, and no column "
-            "names were found above it. Give the line that holds them with header_line=..., or, "
-            'if there is none, name the columns with names=["x", "y", ...].'
-        )
+        raise _no_names(source, first)
     adjacent = source.lines[first] - source.lines[first - 1] == 1
     if above and adjacent and not values and len(filled(rows[first - 1])) > 1:
         raise TableError(
@@ -73,7 +83,30 @@ def find_header(source: Rows[Cell]) -> int:
             f"header_line={source.lines[first]}) or the name of one column whose values contain "
             'commas (pass separator="\\t").'
         )
+    # Among numbers or dates, a row of names would be refused later as a stray.
+    has_codes = (any(map(is_identifier, filled(tuple(source.cells[:, at])))) for at in values)
+    if width > 1 and all(has_codes):
+        _refuse_doubtful_names(source[first:])
     return first
+
+
+def _refuse_doubtful_names(table: Rows[Cell]) -> None:
+    if could_be_title(table):
+        first, second, *_ = table.lines
+        raise TableError(
+            f"Line {first} ({preview(table.row(0))}) could be the column names (pass header_line="
+            f"{first}) or a title above those on line {second} (pass header_line={second})."
+        )
+    if recurs_as_data(table):
+        raise _no_names(table, 0)
+
+
+def _no_names(source: Rows[Cell], index: int) -> TableError:
+    return TableError(
+        f"Line {source.lines[index]} ({preview(source.row(index))}) looks like data, and no column "
+        "names were found above it. Give the line that holds them with header_line=..., or, "
+        'if there is none, name the columns with names=["x", "y", ...].'
+    )
 
 
 def column_names(header: Row) -> list[str]:

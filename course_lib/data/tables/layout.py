@@ -20,8 +20,6 @@ from course_lib.data.tables.options import Options
 from course_lib.data.tables.source import Cell, Rows, TableError, check_size
 from course_lib.stats.display import count
 
-_MAX_FOOTNOTES = 50
-
 
 @dataclass(frozen=True)
 class Body:
@@ -44,7 +42,8 @@ class Body:
 
 def lay_out(source: Rows[Cell], options: Options) -> tuple[Body, dict[int, str]]:
     """The data, and the reason for each non-empty line that was left out."""
-    source = source.without(np.flatnonzero(np.isin(source.lines, list(options.skip_lines))))
+    if options.skip_lines:
+        source = source.without(np.flatnonzero(np.isin(source.lines, list(options.skip_lines))))
     if not source.lines:
         raise TableError("The file is empty.")
     header, start = _header_and_start(source, options)
@@ -86,8 +85,7 @@ def _header_and_start(source: Rows[Cell], options: Options) -> tuple[Row, int]:
 
 def _end_of_data(data: Rows[Cell], width: int) -> int:
     """The index of the first footnote, or the number of rows if there is none."""
-    last = data[-_MAX_FOOTNOTES - 1 :]
-    rows, lines, values = last.rows, last.lines, value_columns(data[:60].rows)
+    lines, values = data.lines, value_columns([row for row in data[:60].rows if not is_note(row)])
 
     def could_be_footnote(row: Row) -> bool:
         texts = filled(row)
@@ -102,7 +100,7 @@ def _end_of_data(data: Rows[Cell], width: int) -> int:
 
     def is_set_apart(index: int) -> bool:
         """A name with all its values missing is still data, unless something marks it off."""
-        row = rows[index]
+        row = data.row(index)
         out_of_place = any(i < len(row) and kind_of(row[i]) is Kind.WORD for i in values)
         after_gap = lines[index] - lines[index - 1] > 1
         return (
@@ -112,11 +110,10 @@ def _end_of_data(data: Rows[Cell], width: int) -> int:
             or (is_note(row) and not is_note(data.row(0)))
         )
 
-    first = len(rows)
-    while first > 1 and could_be_footnote(rows[first - 1]):
+    first = len(lines)
+    while first > 1 and could_be_footnote(data.row(first - 1)):
         first -= 1
-    first = next(filter(is_set_apart, range(first, len(rows))), len(rows))
-    return len(data.lines) - len(rows) + first
+    return next(filter(is_set_apart, range(first, len(lines))), len(lines))
 
 
 def _refuse_shifted_values(data: Rows[Cell], header: Row, options: Options) -> None:

@@ -104,3 +104,22 @@ def plain_numbers(cells: Sequence[str]) -> tuple[NDArray[np.float64], set[str]] 
     except ValueError:
         return None
     return None if (np.abs(values) >= 10**MAX_DIGITS).any() else (values, marks)
+
+
+def amounts(cells: Sequence[str]) -> tuple[NDArray[np.float64], set[str]] | None:
+    """The same shortcut for amounts with two decimals in one currency, such as $1,234.50."""
+    first = next(filter(None, cells), "")
+    style = re.fullmatch(rf"-?((?:{_CURRENCY})?)[-\d.,]+([.,])\d\d( ?(?:{_CURRENCY})|)", first)
+    if not style or (style[1] and style[3]):
+        return None
+    before, mark, after = style.groups()
+    group, column = ".,".replace(mark, ""), "\n".join(cells) + "\n"
+    digits = rf"(?:[1-9][0-9]{{0,2}}+(?:[{group}][0-9]{{3}})++|[0-9]++)[{mark}][0-9][0-9]"
+    if not re.fullmatch(rf"(?:-?{re.escape(before)}{digits}{re.escape(after)}\n|\n)*+", column):
+        return None
+    bare = (
+        column.replace(before or after, "").replace(group, "").replace(mark, ".").split("\n")[:-1]
+    )
+    if len(bare) != len(cells):
+        return None
+    return np.array([text or "nan" for text in bare], dtype=float), {mark}

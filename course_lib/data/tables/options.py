@@ -20,6 +20,8 @@ class Options:
     date_order: str | None
     missing: frozenset[str]
     text: frozenset[str]
+    dates: frozenset[str]
+    numbers: frozenset[str]
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, *MARKS):

@@ -48,6 +48,8 @@ def read_table(
     date_order: str | None = None,
     missing: str | float | Iterable[str | float] = (),
     text: str | Iterable[str] = (),
+    dates: str | Iterable[str] = (),
+    numbers: str | Iterable[str] = (),
 ) -> "pd.DataFrame":
     """Read a CSV, TSV or .xlsx file as people save it.
 
@@ -67,6 +69,8 @@ def read_table(
     date_order: "dmy", "mdy" or "ymd", for dates such as 01/02/2024.
     missing: further marks for no value, such as -999.
     text: columns to keep as text.
+    dates: columns in which 1.2020, 20240115 or 45306 is a date.
+    numbers: columns in which it is a number.
 
     >>> from course_lib.data.datasets import data_path
     >>> read_table(data_path("penguins")).shape
@@ -85,6 +89,8 @@ def read_table(
         date_order=date_order,
         missing=frozenset(str(mark).strip() for mark in _several(missing)),
         text=frozenset(_several(text)),
+        dates=frozenset(_several(dates)),
+        numbers=frozenset(_several(numbers)),
     )
     try:
         return _table(*_laid_out(file, sheet, encoding, separator, options), options)

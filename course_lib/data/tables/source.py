@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import repeat
 from pathlib import Path
@@ -15,8 +15,8 @@ MAX_FILE_BYTES = 100_000_000
 MAX_CELLS = 10_000_000
 MAX_COLUMNS = 20_000
 
-# A text file holds only text; a workbook's cells may already be numbers or dates.
-Cell = str | float | datetime
+# A text file holds only text; a workbook's cells may already be numbers, dates or durations.
+Cell = str | float | datetime | timedelta
 CellType = TypeVar("CellType", bound=Cell, covariant=True)
 
 

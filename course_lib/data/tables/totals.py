@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Callable
+from math import prod
 
 import numpy as np
 
-from course_lib.data.tables.cells import as_text, filled
+from course_lib.data.tables.cells import Kind, as_text, filled, kind_of
 from course_lib.data.tables.columns import Array
+from course_lib.data.tables.durations import parse_duration
 from course_lib.data.tables.header import preview
 from course_lib.data.tables.layout import Body
-from course_lib.data.tables.numbers import Number, parse_number
+from course_lib.data.tables.numbers import parse_number
 from course_lib.data.tables.source import Cell, TableError
+from course_lib.data.tables.sums import UNLIKELY, Series, summaries
 
 _TOTAL = r"(?:grand |sub[- ]?)?total[se]?|sum|summe|gesamt|insgesamt|totaal|suma"
 _CERTAIN = re.compile(rf"(?:{_TOTAL})\W*", re.IGNORECASE)
@@ -20,6 +23,7 @@ _POSSIBLE = re.compile(rf"\b(?:{_TOTAL})\b|{_MEAN.pattern}", re.IGNORECASE)
 _STATISTIC = re.compile(
     r"(?:median|min(imum)?|max(imum)?|count|n|sd|st\w*\.? ?dev\w*|std)\W*", re.I
 )
+_STEMS = ("tota", "sum", "gesamt", "mean", "average", "avg")
 _LABEL_COLUMNS = 3
 _LAST_ROWS = 8
 _ROUNDING = 0.005
@@ -41,48 +45,74 @@ def find_totals(body: Body, typed: Callable[[Body], dict[str, Array]]) -> set[in
         agrees = [
             _matches(number, _sum_and_mean(values[group])[is_mean], overall[name][is_mean])
             for name, values in numbers.items()
-            if (number := _nonzero_number(body.columns[name][index]))
+            if (number := _nonzero_readings(body.columns[name][index]))
         ]
         if _CERTAIN.fullmatch(label):
-            if agrees and not any(agrees):
+            # With no number to confirm it, Total may be an oil company and Suma a name.
+            is_bare = numbers and sum(kind_of(c) is Kind.WORD for c in body.row(index)) == 1
+            if not (any(agrees) if agrees else is_bare):
                 raise _doubt(
                     body, index, "is labelled as a total, but the rows do not add up to it"
                 )
             totals.add(index)
         # One number that repeats the row above may be chance.
         elif 2 * sum(agrees) > len(agrees) and sum(agrees) * (group.stop - group.start) != 1:
+            if is_mean and not totals and not _is_surely_a_mean(body, index, labels, numbers):
+                raise _doubt(body, index, "could be the mean of the other rows, or one of them")
             totals.add(index)
     follows_total = statistics and min(statistics) - 1 in totals
     return totals | statistics if follows_total else totals
 
 
 def refuse_unlabelled_total(body: Body, columns: dict[str, Array]) -> None:
-    """A last row that is the sum of the rest, with no label that we know, is the caller's call."""
-    numbers = [values for values in _numeric(columns).values() if np.isfinite(values[-1])]
-    sums = [
-        values
-        for values in numbers
-        if values[-1]
-        and np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-9, atol=0)
-        and np.count_nonzero(np.nan_to_num(values[:-1])) >= 3
-    ]
-    has_gaps = len(filled(body.row(-1))) < len(columns)
-    if len(sums) >= (1 if has_gaps else 2) and 2 * len(sums) >= len(numbers):
-        raise _doubt(body, -1, "is the sum of the rows above it")
+    """A row that sums up others, with no label that we know, is the caller's call."""
+    numbers, last = list(_numeric(columns).values()), filled(body.row(-1))
+    has_labels = any(values.dtype == object for values in columns.values())
+    for index, what in summaries(numbers, has_labels, has_gaps=len(last) < len(columns)):
+        raise _doubt(body, index, f"is {what}")
+    if _STATISTIC.fullmatch(last[0]) and 2 * sum(map(_ends_in_a_statistic, numbers)) > len(numbers):
+        raise _doubt(body, -1, "could be a summary of the rows above it")
+
+
+def _is_surely_a_mean(
+    body: Body, index: int, labels: dict[int, str], numbers: dict[str, Array]
+) -> bool:
+    """Average is also a grade between Low and High, whose number may well lie midway."""
+    if index + 1 in labels:
+        return True
+    closes = all(
+        _STATISTIC.fullmatch(filled(body.row(i))[0]) for i in range(index + 1, len(body.lines))
+    )
+    chances = (
+        min(Series(np.r_[values, mean]).chance_of_mean(len(values)) for mean in means)
+        for name, values in numbers.items()
+        if (means := _nonzero_readings(body.columns[name][index]))
+    )
+    return closes and prod(chances) <= 2 * UNLIKELY
+
+
+def _ends_in_a_statistic(values: Array) -> bool:
+    above = values[:-1][np.isfinite(values[:-1])]
+    if len(above) < 3:
+        return False
+    spreads = (above.std(), above.std(ddof=1))
+    return _matches([values[-1]], *np.percentile(above, [0, 50, 100]), len(above), *spreads)
 
 
 def _labelled_rows(body: Body) -> dict[int, str]:
     labels = {}
     for cells in list(body.columns.values())[:_LABEL_COLUMNS]:
-        column = " ".join(map(str, cells.distinct)).lower()
-        if not any(stem in column for stem in ("tota", "sum", "gesamt", "mean", "average", "avg")):
-            continue
-        found = {cell for cell in cells.distinct if _POSSIBLE.search(as_text(cell))}
-        for index in cells.holds(found).nonzero()[0].tolist():
+        texts = list(map(str, cells.distinct))
+        column = " ".join(texts).lower()
+        is_hinted = any(stem in column for stem in _STEMS)
+        found = {text for text in texts if _POSSIBLE.search(as_text(text))} if is_hinted else set()
+        for index in cells.holds(found).nonzero()[0].tolist() if found else ():
             if filled(body.row(index))[0] == (label := as_text(cells[index])):
                 is_last = index >= len(body.lines) - _LAST_ROWS and cells.counts[cells[index]] == 1
                 if is_last or not _MEAN.search(label):
                     labels[index] = label
+        if all(map(str.strip, texts)):
+            break  # A label is the first thing on its row.
     return dict(sorted(labels.items()))
 
 
@@ -98,7 +128,12 @@ def _statistics_below(body: Body, labels: dict[int, str]) -> set[int]:
 
 
 def _numeric(columns: dict[str, Array]) -> dict[str, Array]:
-    return {name: values for name, values in columns.items() if values.dtype.kind in "if"}
+    """The columns that can be added up, with durations in seconds."""
+    return {
+        name: values / np.timedelta64(1, "s") if values.dtype.kind == "m" else values
+        for name, values in columns.items()
+        if values.dtype.kind in "ifm"
+    }
 
 
 def _sum_and_mean(values: Array) -> tuple[float, float]:
@@ -106,18 +141,20 @@ def _sum_and_mean(values: Array) -> tuple[float, float]:
     return (values.sum(), values.mean()) if len(values) else (np.nan, np.nan)
 
 
-def _nonzero_number(cell: Cell) -> Number | None:
+def _nonzero_readings(cell: Cell) -> list[float]:
     """Zeros add up to zero in any row, so they are no evidence of a total."""
+    if duration := parse_duration(cell):
+        return [duration.total_seconds()]
     number = parse_number(as_text(cell))
-    return number if number and any(number.readings.values()) else None
+    return list(filter(None, number.readings.values())) if number else []
 
 
-def _matches(number: Number, *summaries: float) -> bool:
-    """Whether the number is one of the summaries, to within display rounding."""
+def _matches(readings: list[float], *candidates: float) -> bool:
+    """Whether the number is one of the candidates, to within display rounding."""
     return any(
         abs(reading - summary) <= _ROUNDING * abs(summary)
-        for reading in number.readings.values()
-        for summary in summaries
+        for reading in readings
+        for summary in candidates
     )
 
 

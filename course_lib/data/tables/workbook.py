@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from itertools import repeat
 from typing import Any
 from xml.etree import ElementTree
@@ -146,6 +146,6 @@ def _column(letters: str) -> int:
 def _value(value: object) -> Cell:
     if isinstance(value, float):
         return int(value) if value.is_integer() and abs(value) < 1e15 else value
-    if isinstance(value, str | datetime):
+    if isinstance(value, str | datetime | timedelta):
         return value
     return datetime.combine(value, time()) if isinstance(value, date) else str(value)

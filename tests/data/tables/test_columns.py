@@ -99,3 +99,79 @@ def test_other_columns_settle_the_decimal_mark(read):
 
 def test_a_numeric_missing_mark_matches_however_it_is_written(column):
     np.testing.assert_equal(column(["1,5", "-999", "-999,00"], missing=-999), [1.5, NAN, NAN])
+
+
+@pytest.mark.parametrize(
+    ("cells", "dates"),
+    [
+        (["1.2020", "2.2020", "10.2020"], ["2020-01", "2020-02", "2020-10"]),
+        (["01.2020", "12.1999"], ["2020-01", "1999-12"]),
+        (["12.2019", "1.202"], ["2019-12", "2020-01"]),
+        (["2020.01", "2020.10"], ["2020-01", "2020-10"]),
+        (["202001", "202010"], ["2020-01", "2020-10"]),
+        (["20240115", "19991231"], ["2024-01-15", "1999-12-31"]),
+    ],
+)
+def test_a_number_that_may_be_a_date(column, cells, dates):
+    with pytest.raises(TableError, match=r"dates=\['v'\].*numbers=\['v'\]"):
+        column(cells)
+    assert column(cells, dates="v") == list(pd.to_datetime(dates))
+    assert column(cells, numbers="v", decimal=".") == list(map(float, cells))
+
+
+@pytest.mark.parametrize("first", ["2020.1", "2020.09"])
+def test_january_and_october_do_not_become_one_number(column, first):
+    with pytest.raises(TableError, match=r"could be 01 .* 2020"):
+        column([first, "2020.1", "2020.11", "2020.12"])
+    with pytest.raises(TableError, match="not clearly a date"):
+        column([first, "2020.1", "2020.11", "2020.12"], dates="v")
+    assert column(["2020.1", "2020.5"], decimal=".") == [2020.1, 2020.5]
+
+
+def test_a_spreadsheets_day_number_is_doubted_only_under_a_dates_name(read):
+    assert read("price\n45306\n45307\n").price[0] == 45306
+    with pytest.raises(TableError, match="15 January 2024"):
+        read("OrderDate\n45306\n45307\n")
+    assert read("day\n45306.5\n", dates="day").day[0] == pd.Timestamp("2024-01-15 12:00")
+
+
+def test_durations_and_times_of_day(column):
+    found = column(["26:30:00", "0:00:00", "1 day, 2:30:00", "-1 days +23:00:00", "-1:00:00"])
+    assert found == [pd.Timedelta(hours=hours) for hours in (26.5, 0, 26.5, -1, -1)]
+    assert column(["08:30:00", "17:00:00"]) == ["08:30:00", "17:00:00"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (["1:15", "36:15"], "hours or minutes"),
+        (["3. März 2024", "5. Oktober 2024"], "looks like a date"),
+        (["Jan-20", "Feb-20"], "looks like a date"),
+        (["31.01.28", "31.01.29", "31.01.30"], "1930.*2029"),
+    ],
+)
+def test_times_that_cannot_be_read_for_certain(column, cells, message):
+    with pytest.raises(TableError, match=message):
+        column(cells)
+    assert column(cells, text="v") == cells
+
+
+@pytest.mark.parametrize("odd", ["", "oops", "2024-02-30 00:00:00", "€5.00", "$1,23.00", " $5"])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [f"${cents / 100:,.2f}" for cents in range(10**5, 10**6, 700)],
+        [f"{cents / 100:.2f} €".replace(".", ",") for cents in range(-600, 600)],
+        list(pd.date_range("2024-01-01", periods=1200, freq="7h").astype(str)),
+    ],
+    ids=["dollars", "euros", "times"],
+)
+def test_shortcuts_for_long_columns_change_nothing(column, cells, odd):
+    def outcome(last):
+        try:
+            return list(map(str, column([*cells[:600], odd, *cells[600:], last])))
+        except TableError as error:
+            return str(error)
+
+    # No shortcut takes a column that holds this mark.
+    assert outcome("") == outcome("n/a")

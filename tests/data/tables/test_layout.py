@@ -110,3 +110,50 @@ def test_a_title_as_wide_as_the_table_gets_the_option_that_settles_it(read):
     with pytest.raises(TableError, match="header_line=2"):
         read(saved)
     assert list(read(saved, header_line=2)) == ["x", "y"]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize(
+    "note", ["# note", "# one, two, three", "#", "Weighed at dawn", "Weighed at dawn, then fed"]
+)
+def test_pages_of_notes(read, note, separator):
+    notes = f"{note}\n" * 140
+    table = read(notes + CLEAN.replace(",", separator))
+    assert table.to_csv(index=False, lineterminator="\n") == CLEAN
+    assert len(table.attrs["skipped"]) == 140
+
+
+def test_pages_of_footnotes(read):
+    assert read(CLEAN + "# a note\n" * 140).shape == (4, 3)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "Staff list,Spring\nname,city\nAnn,Oslo\nBo,Rome\n",
+        "Staff list,Spring\nName,City\nAnn,Oslo\nBo,Rome\n",
+        "Staff list,Spring\nPerson,Place\nAnn,Oslo\nBo,Rome\n",
+        "Starfsfólk 2024,Vor\nNafn,Borg\nAnn,Oslo\nBo,Rome\n",
+        "Starfsfólk,Vor\nNAFN,BORG\nAnn,Oslo\nBo,Rome\n",
+        "Starfsfólk,Vor\nnafn,borg\nAnn,Oslo\nBo,Rome\n",
+        "Starfsfólk,2024\nNafn,Borg\nAnn,Oslo\nBo,Rome\n",
+        "Starfsfólk,Vor\n\nNafn,Borg\nAnn,Oslo\nBo,Rome\n",
+        "Starfsfólk,Vor\nNafn,Borg\nAnn,Oslo\nBo,Rome\nCy,Oslo\nDi,Rome\n",
+        "Starfsfólk,Vor\nNafn,Póstnúmer\nAnn,00420\nBo,90210\n",
+    ],
+)
+def test_a_title_as_wide_as_a_table_of_text_is_not_taken_for_its_names(read, saved):
+    line = 2 + saved.count("\n\n")
+    with pytest.raises(TableError, match=f"header_line=1.*header_line={line}"):
+        read(saved)
+    assert read(saved, header_line=line).iloc[0, 0] == "Ann"
+
+
+@pytest.mark.parametrize("rows", ["Ann,UK\nBo,France\nCy,Italy\n", "Ann,Oslo\nBo,Rome\nCy,Rome\n"])
+def test_an_odd_first_value_does_not_make_a_title_of_the_names(read, rows):
+    assert list(read("Nafn,Staður\n" + rows)) == ["Nafn", "Staður"]
+
+
+def test_a_table_of_text_without_names(read):
+    with pytest.raises(TableError, match="looks like data"):
+        read("Ann,Oslo\nBo,Rome\nCy,Oslo\n")

@@ -1,6 +1,6 @@
 import io
 import zipfile
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import openpyxl
 import pytest
@@ -106,3 +106,13 @@ def test_errors_and_long_ids_are_kept_as_shown():
 
 def test_a_formula_on_a_sheet_of_notes_is_no_obstacle(read):
     assert len(read(saved(book_of(notes=[["Read me"], ["=TODAY()"]], data=ROWS)))) == 2
+
+
+@pytest.mark.parametrize("shown", ["[h]:mm", "[h]:mm:ss", "[mm]:ss"])
+@pytest.mark.parametrize("hours", [[26.5, 1.25, 0], [2.5, 1.25, 8]])
+def test_durations(read, shown, hours):
+    rows = [[f"job {index}", each / 24] for index, each in enumerate(hours)]
+    book = book_of(data=[["job", "took"], *rows, ["Total", sum(hours) / 24]])
+    for cell in book["data"]["B"]:
+        cell.number_format = shown
+    assert read(saved(book)).took.tolist() == [timedelta(hours=each) for each in hours]
