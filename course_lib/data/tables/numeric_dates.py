@@ -16,7 +16,9 @@ _SPELLINGS = [
 _UNPADDED = re.compile(rf"{_YEAR}\.[1-9]")
 _DAY_NUMBER = re.compile(r"[1-6]\d{4}(?:[.,]\d+)?")
 _DAY_ZERO = datetime(1899, 12, 30)
-_NAMES_A_DATE = re.compile(r"(?<![a-z])(?:dates?|datum|dato|fecha|datetime|timestamp)(?![a-z])")
+_NAMES_A_DATE = re.compile(
+    r"(?<![a-z])(?:dates?|datum|dato|fecha|datetime|timestamp)(?![a-z])|^(?:day|week|month)$"
+)
 
 
 def numeric_date(text: str) -> datetime | None:

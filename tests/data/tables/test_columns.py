@@ -128,10 +128,11 @@ def test_january_and_october_do_not_become_one_number(column, first):
     assert column(["2020.1", "2020.5"], decimal=".") == [2020.1, 2020.5]
 
 
-def test_a_spreadsheets_day_number_is_doubted_only_under_a_dates_name(read):
-    assert read("price\n45306\n45307\n").price[0] == 45306
+@pytest.mark.parametrize("name", ["OrderDate", "Day"])
+def test_a_spreadsheets_day_number_is_doubted_only_under_a_dates_name(read, name):
+    assert read("per_day\n45306\n45307\n").per_day[0] == 45306
     with pytest.raises(TableError, match="15 January 2024"):
-        read("OrderDate\n45306\n45307\n")
+        read(f"{name}\n45306\n45307\n")
     assert read("day\n45306.5\n", dates="day").day[0] == pd.Timestamp("2024-01-15 12:00")
 
 
