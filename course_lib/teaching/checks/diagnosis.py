@@ -113,7 +113,7 @@ def _explained(exercise: Exercise, tried: Tried, agree: Agree) -> Finding | None
     if not all(map(is_finite, results)) and all(is_finite(call.expected) for call in calls):
         causes = "a division by 0, the mean of no rows, a negative's root or a missing value"
         return Finding("not_finite", f"{subject} gives NaN or infinity, as comes of {causes}.")
-    if len(results) > 2 and all(agree(got, results[0]) for got in results):
+    if len(results) > 2 and all(got == results[0] for got in results):
         return Finding("constant", f"{subject} gives the same result for every input tried.")
     if slip := _matching_mutant(exercise, tried, agree):
         return Finding(slip.name, f"{subject} gives the results of a solution that {slip.words}.")
