@@ -9,7 +9,6 @@ import typer
 
 from course_lib.cli.term import Name
 from course_lib.stats.display import count
-from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import MEGABYTE
 from course_lib.workflow.grading.sandbox.messages import Limits
 
@@ -96,16 +95,17 @@ def grade(
 ) -> None:
     """Grade what is new or changed, write the feedback, and say who needs attention."""
     from course_lib.workflow.course.folder import CourseFolder
+    from course_lib.workflow.gradebook.changes import noting_changes
     from course_lib.workflow.grading.settings import Settings, limits_for
     from course_lib.workflow.grading.steps import grade_class
     from course_lib.workflow.lms.filing import import_download
     from course_lib.workflow.reports.class_report import write_report
     from course_lib.workflow.reports.feedback import rewrite_feedback
-    from course_lib.workflow.reports.terminal_summary import summary, write_scores
+    from course_lib.workflow.reports.terminal_summary import log_changes, summary, write_scores
 
-    if csv and csv.is_dir():
-        raise CourseError(f"{csv} is a folder. Name a file for --csv.")
     course = CourseFolder.open()
+    if csv:
+        course.check_output(csv)
     settings = Settings(
         limits_for(course, timeout, memory),
         jobs=jobs,
@@ -116,13 +116,15 @@ def grade(
     with course.lock():
         for note in import_download(course, name, submissions) if submissions else ():
             typer.echo(note)
-        with _progress(f"Grading {name}") as progress:
+        with noting_changes(course, name) as changes, _progress(f"Grading {name}") as progress:
             graded = grade_class(course, name, settings, progress)
-        results = rewrite_feedback(course, name)
+            results = rewrite_feedback(course, name)
         if csv:
             write_scores(results, csv)
         report = write_report(course, results)
-    typer.echo("\n".join(summary(results, len(graded))))
+    typer.echo("\n".join(summary(results, len(graded), changes)))
+    if changes:
+        typer.echo(f"List of changes: {log_changes(changes, report)}")
     typer.echo(f"Feedback: {course.feedback('STUDENT', name)}\nClass report: {report}")
 
 

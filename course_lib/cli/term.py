@@ -1,9 +1,11 @@
-"""The instructor's commands after grading: mark, export, report and totals."""
+"""The instructor's commands after grading: mark, adjust, export, report and totals."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from course_lib.workflow.errors import CourseError
 
 app = typer.Typer()
 
@@ -34,6 +36,34 @@ def mark(
         course, name, sheets or (), question=question, markers=markers, overwrite=overwrite
     )
     typer.echo("\n".join(notes))
+
+
+@app.command()
+def adjust(
+    name: Name,
+    student: Annotated[
+        str | None,
+        typer.Argument(help="Their ID, or '*' for everyone whose points for CELL are held back."),
+    ] = None,
+    cell: Annotated[str | None, typer.Argument(help="The graded cell's ID.")] = None,
+    points: Annotated[float | None, typer.Argument(help="The points that it gets.")] = None,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="The student sees it.")] = "",
+    withdraw: Annotated[
+        bool, typer.Option("--withdraw", help="Take the adjustment back. Give no POINTS.")
+    ] = False,
+) -> None:
+    """Override one graded cell's points. With NAME alone, list the adjustments so far."""
+    from course_lib.workflow.course.folder import CourseFolder
+    from course_lib.workflow.marking.adjust import adjust, adjustment_log
+
+    course = CourseFolder.open()
+    if student is None and not (reason or withdraw):
+        lines = adjustment_log(course, name)
+    elif student is None or cell is None or withdraw == (points is not None):
+        raise CourseError("Give STUDENT and CELL, then either POINTS and --reason, or --withdraw.")
+    else:
+        lines = adjust(course, name, student, cell, points, reason)
+    typer.echo("\n".join(lines))
 
 
 @app.command()
@@ -78,15 +108,15 @@ def export(
 
 @app.command()
 def report(name: Name) -> None:
-    """Bring the class report up to date, as after marking in formgrader."""
+    """Bring the class report and the feedback up to date, as after marking in formgrader."""
     from course_lib.workflow.course.folder import CourseFolder
-    from course_lib.workflow.gradebook.current import read_results
     from course_lib.workflow.reports.class_report import write_report
+    from course_lib.workflow.reports.feedback import rewrite_feedback
 
     course = CourseFolder.open()
     course.require(name)
     with course.lock():
-        typer.echo(f"Class report: {write_report(course, read_results(course, name))}")
+        typer.echo(f"Class report: {write_report(course, rewrite_feedback(course, name))}")
 
 
 @app.command()

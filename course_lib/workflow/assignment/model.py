@@ -1,6 +1,6 @@
 """An assignment as the grader needs it: plain data, which can be sent to another machine."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -79,6 +79,25 @@ class Worksheet:
 
 
 @dataclass(frozen=True)
+class Handout:
+    """One version of an assignment. `handouts.py` compares two."""
+
+    worksheets: tuple[Worksheet, ...]
+    files: dict[str, bytes]
+    has_checks: bool = True  # Otherwise only what students saw is known.
+
+    @cached_property
+    def key(self) -> str:
+        """The same for versions that read the same, whatever their hidden checks and points."""
+        return digest({sheet.name: shown(sheet.slots) for sheet in self.worksheets}, {})[:16]
+
+
+def shown(slots: Iterable[Slot]) -> list[list[str]]:
+    """What a student sees of these cells."""
+    return [[slot.kind, cells.comparable(slot.handed_out)] for slot in slots]
+
+
+@dataclass(frozen=True)
 class Assignment:
     name: str
     worksheets: tuple[Worksheet, ...]
@@ -87,9 +106,14 @@ class Assignment:
     modules: frozenset[str]  # What its code imports.
     asks_for_id: bool
     seed: int
+    earlier: tuple[Handout, ...] = ()  # Versions that students may have answered.
 
     def slots(self) -> Iterator[Slot]:
         return (slot for worksheet in self.worksheets for slot in worksheet.slots)
+
+    @cached_property
+    def handout(self) -> Handout:
+        return Handout(self.worksheets, self.files)
 
     @property
     def max_score(self) -> float:

@@ -23,23 +23,25 @@ _IMPORT = re.compile(r'(?:"|\\n) *(?:from ([\w.]+) import ([\w, ]*)|import ([\w.
 
 def load_assignment(course: CourseFolder, name: str) -> Assignment:
     course.require(name)
-    folder = course.source(name)
     worksheets = tuple(_worksheet(course, name, path) for path in course.notebooks(name))
-    files = {
-        path.relative_to(folder).as_posix(): path.read_bytes()
-        for path in visible_files(folder, ignored_names(course), follow_links=True)
-        if path.suffix != ".ipynb"
-    }
     editable = course.setting("Autograde.exclude_overwriting", {}).get(name, [])
     return Assignment(
         name=name,
         worksheets=worksheets,
-        files=files,
+        files=supporting_files(course, course.source(name)),
         editable_files=frozenset(editable),
         modules=imported_modules(course, name),
         asks_for_id=any(typed_ids(sheet.handout) for sheet in worksheets),
         seed=course.seed(),
     )
+
+
+def supporting_files(course: CourseFolder, folder: Path) -> dict[str, bytes]:
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in visible_files(folder, ignored_names(course), follow_links=True)
+        if path.suffix != ".ipynb"
+    }
 
 
 def imported_modules(course: CourseFolder, name: str) -> frozenset[str]:
@@ -55,7 +57,7 @@ def imported_modules(course: CourseFolder, name: str) -> frozenset[str]:
 def _worksheet(course: CourseFolder, assignment: str, path: Path) -> Worksheet:
     source = read_notebook(path)
     try:
-        with chdir(course.root):  # A header or footer is named relative to it.
+        with chdir(course.root), course.importing():  # A header or footer is named relative to it.
             solved, graded, handout = _release_stages(course, assignment, path, source)
     except Exception as error:  # nbgrader and nbformat raise many kinds for a faulty notebook.
         cause = str(error).partition("\n")[0] or type(error).__name__
@@ -69,7 +71,7 @@ def _worksheet(course: CourseFolder, assignment: str, path: Path) -> Worksheet:
             graded["cells"], handout["cells"], solved["cells"], strict=True
         )
     )
-    return Worksheet(path.stem, slots, handout, _students_names(slots))
+    return Worksheet(path.stem, slots, handout, students_names(slots))
 
 
 def _release_stages(
@@ -98,7 +100,7 @@ def _release_stages(
     return [json.loads(stage) for stage in (*stages, json.dumps(notebook))]
 
 
-def _students_names(slots: tuple[Slot, ...]) -> frozenset[str]:
+def students_names(slots: tuple[Slot, ...]) -> frozenset[str]:
     """The names whose values the instructor's own solution has a say in."""
     names, altered, imported = set(), set(), set()
     for slot in slots:

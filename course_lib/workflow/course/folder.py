@@ -1,27 +1,32 @@
 """An nbgrader course folder: where its parts are, its settings, its seed and its lock."""
 
-import secrets
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from glob import escape, glob
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from filelock import FileLock, Timeout
 from jupyter_core.paths import jupyter_config_path
 from traitlets.config import Config
 from traitlets.config.loader import LazyConfigValue, PyFileConfigLoader
 
+from course_lib.workflow.course.local_modules import importing_from
+from course_lib.workflow.course.seed import read_seed
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.files import write_atomically
 from course_lib.workflow.notebook.files import notebooks_in
 
 CONFIG_FILE = "nbgrader_config.py"
 SEED_FILE = "private_seed.txt"
+GRADEBOOK_FILE = "gradebook.db"
+OUTLINE_FILE = "outline.json"  # An assignment has one among its records once it is graded.
 TIMESTAMP_FILE, SECRET_FILE = "timestamp.txt", "submission_secret.txt"  # From nbgrader's exchange.
 _STUDENTS_FILES = ("submitted", "autograded", "records")
+_STEPS = ("source", "release", "submitted", "autograded", "feedback")
+_TABLES = ("", ".csv", ".tsv", ".txt")
 _LAYOUT = "{nbgrader_step}/{student_id}/{assignment_id}"
 
 
@@ -31,12 +36,14 @@ class CourseFolder:
 
     root: Path
     config: Config
+    home: Path  # Where its configuration is, which is nearly always the root.
 
     @classmethod
     def at(cls, directory: Path) -> "CourseFolder":
         """The course that nbgrader would find if run in `directory`, even an empty one."""
         config = _read_config(directory.resolve())
-        return cls((directory / config.CourseDirectory.get("root", "")).resolve(), config)
+        root = directory / config.CourseDirectory.get("root", "")
+        return cls(root.resolve(), config, directory.resolve())
 
     @classmethod
     def open(cls, directory: Path | None = None) -> "CourseFolder":
@@ -55,6 +62,10 @@ class CourseFolder:
         section, key = name.split(".")
         value = self.config[section].get(key, default)
         return value.get_value(default) if isinstance(value, LazyConfigValue) else value
+
+    def importing(self) -> AbstractContextManager[None]:
+        """For running a plug-in, which may be a file beside the configuration."""
+        return importing_from(self.home)
 
     def source(self, assignment: str) -> Path:
         return self._path("source", ".", assignment)
@@ -85,12 +96,50 @@ class CourseFolder:
         names = _names_matching(self.source("\0"))
         return [name for name in names if self.notebooks(name)]
 
+    def graded_assignments(self) -> list[str]:
+        """The names under which grades are kept, whether or not they still have a source."""
+        return sorted(path.parent.name for path in self.root.glob(f"records/*/{OUTLINE_FILE}"))
+
+    def require_sources(self) -> None:
+        """Refuse to pass over grades whose assignment has been renamed or removed."""
+        for name in sorted(set(self.graded_assignments()) - set(self.assignments())):
+            raise CourseError(
+                f"{name} has been graded, but {self.source(name)} has no notebook now. If you "
+                f"renamed it, give it its old name back: its grades are kept under that. To drop "
+                f"it from the course, move {self.records(name)} elsewhere."
+            )
+
+    def check_output(self, path: Path) -> None:
+        """Refuse to write a table where it would replace or join the course's own files."""
+        target = path.resolve()
+        if target.is_dir():
+            raise CourseError(f"{path} is a folder. Name a file, such as scores.csv.")
+        folders = [self.root / "records", self.root / "marking"]
+        for name in self.assignments():
+            owners = [".", *self.students(name)]
+            folders += [self._path(step, owner, name) for step in _STEPS for owner in owners]
+        parts = {folder.resolve() for folder in folders} - {self.root, *self.root.parents}
+        files = [self.root / SEED_FILE, self.root / GRADEBOOK_FILE, self.home / CONFIG_FILE]
+        files.append(self.home / self.db_url.removeprefix("sqlite:///"))
+        is_a_table = target.suffix.lower() in _TABLES and not target.name.startswith(".")
+        if (
+            target in map(Path.resolve, files)
+            or not parts.isdisjoint(target.parents)
+            or (target.is_relative_to(self.root) and target.exists() and not is_a_table)
+        ):
+            raise CourseError(
+                f"{path} is among the course's own files, which are never overwritten. "
+                "Name another file, such as scores.csv."
+            )
+
     def notebooks(self, assignment: str) -> list[Path]:
         return notebooks_in(self.source(assignment))
 
     def require(self, assignment: str) -> None:
         """Refuse a name that is not one of this course's assignments."""
         if assignment not in (known := self.assignments()):
+            if assignment in self.graded_assignments():
+                self.require_sources()
             raise CourseError(
                 f"There is no assignment called {assignment!r}. Choose from: {', '.join(known)}."
             )
@@ -98,6 +147,7 @@ class CourseFolder:
     def require_submissions(self, name: str) -> None:
         self.require(name)
         if not self.students(name):
+            self.require_sources()  # They may be under its old name.
             raise CourseError(
                 f"There are no submissions in {self.submitted('STUDENT', name)}. Put them there, "
                 f"or name a download: `course grade {name} submissions.zip`."
@@ -115,20 +165,12 @@ class CourseFolder:
 
     @property
     def db_url(self) -> str:
-        return str(self.setting("CourseDirectory.db_url", f"sqlite:///{self.root}/gradebook.db"))
+        inside = f"sqlite:///{quote(str(self.root / GRADEBOOK_FILE), errors='surrogateescape')}"
+        return str(self.setting("CourseDirectory.db_url", inside))
 
     def seed(self) -> int:
         """The private seed behind the hidden inputs, made on first use."""
-        path = self.root / SEED_FILE
-        if not path.exists():
-            write_atomically(path, f"{secrets.randbits(63)}\n".encode(), mode=0o600)
-        try:
-            return int(path.read_text(encoding="utf-8-sig"))
-        except ValueError:
-            raise CourseError(
-                f"{path} should hold one whole number. Restore it from your backup: "
-                "another seed gives other hidden inputs, and regrades everyone."
-            ) from None
+        return read_seed(self.root / SEED_FILE, is_in_use=bool(self.graded_assignments()))
 
     @contextmanager
     def lock(self) -> Iterator[None]:
@@ -179,7 +221,8 @@ def _read_config(directory: Path) -> Config:
     for folder in [*map(Path, reversed(jupyter_config_path())), directory]:
         if (file := folder / CONFIG_FILE).is_file():
             try:
-                config.merge(PyFileConfigLoader(str(file)).load_config())
+                with importing_from(directory):
+                    config.merge(PyFileConfigLoader(str(file)).load_config())
             except Exception as error:
                 raise CourseError(f"{file} failed to run: {error!r}") from error
     return config

@@ -13,11 +13,13 @@ _CONFIG = f'''"""Read by nbgrader and by `course`, when they are run in this fol
 
 import os
 from pathlib import Path
+from urllib.parse import quote
 
 c = get_config()  # noqa: F821
 
 folder = Path(__file__).resolve().parent
 c.CourseDirectory.root = str(folder)
+c.CourseDirectory.db_url = "sqlite:///" + quote(str(folder / "gradebook.db"))
 c.CourseDirectory.course_id = "will-it-predict"
 
 # So that `nbgrader autograde` draws the same hidden inputs as `course grade`.

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
+from course_lib.workflow.gradebook.stray import bring_home
 
 if TYPE_CHECKING:
     from nbgrader.api import Gradebook
@@ -18,6 +19,7 @@ def open_gradebook(course: CourseFolder) -> Iterator["Gradebook"]:
     from sqlalchemy.exc import DatabaseError
 
     try:
+        bring_home(course)
         _stamp_if_new(course.db_url)
         with Gradebook(course.db_url, course.course_id) as gradebook:
             yield gradebook

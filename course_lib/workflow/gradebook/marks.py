@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from typing import Any
 
+from course_lib.workflow.assignment.handouts import TaskKey
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.gradebook.connection import open_gradebook
 
-TaskKey = tuple[str, str]  # Notebook and cell.
 AnswerKey = tuple[str, str, str]  # Student, notebook and cell.
 
 
@@ -20,11 +21,14 @@ class ManualScore:
 
 @dataclass
 class Marks:
-    """What people have entered for one submission, and its penalty for lateness."""
+    """What people have entered for one submission, and its dates."""
 
     scores: dict[TaskKey, ManualScore] = field(default_factory=dict)
     comments: dict[TaskKey, str] = field(default_factory=dict)
-    late_penalty: float = 0.0
+    handed_in: datetime | None = None
+    due: datetime | None = None  # The class's.
+    extension: timedelta = timedelta(0)
+    penalties: dict[str, float] = field(default_factory=dict)  # By notebook, as last entered.
     addresses: dict[str, str] = field(default_factory=dict)  # Each notebook's, in formgrader.
 
 
@@ -32,15 +36,25 @@ def read_marks(
     course: CourseFolder, assignment: str, cells: Collection[str] = ()
 ) -> dict[str, Marks]:
     """By student, for each submission that the gradebook has. `cells` are given even if blank."""
-    from nbgrader.api import BaseCell, Comment, Grade, SubmittedNotebook
+    from nbgrader.api import (
+        Assignment,
+        BaseCell,
+        Comment,
+        Grade,
+        SubmittedAssignment,
+        SubmittedNotebook,
+    )
 
     marks: dict[str, Marks] = {}
     with open_gradebook(course) as gradebook:
         notebooks = _notebooks(gradebook.db, assignment)
         columns = SubmittedNotebook.id, SubmittedNotebook.late_submission_penalty
-        for student, notebook, key, penalty in notebooks.add_columns(*columns):
+        dates = SubmittedAssignment.timestamp, Assignment.duedate, SubmittedAssignment.extension
+        for student, notebook, key, penalty, *when in notebooks.add_columns(*columns, *dates):
             own = marks.setdefault(student, Marks())
-            own.late_penalty += penalty or 0.0
+            own.handed_in, own.due, own.extension = when[0], when[1], when[2] or timedelta(0)
+            if penalty:
+                own.penalties[notebook] = penalty
             own.addresses[notebook] = f"formgrader/submissions/{key}"
         asked_for = BaseCell.name.in_(cells)
         scores = _entries(
@@ -57,9 +71,11 @@ def read_marks(
 
 
 def enter_marks(
-    course: CourseFolder, assignment: str, changes: Mapping[AnswerKey, Mapping[str, float | str]]
+    course: CourseFolder,
+    assignment: str,
+    changes: Mapping[AnswerKey, Mapping[str, float | str | None]],
 ) -> None:
-    """Set each answer's "mark", "comment" or both, all in one transaction."""
+    """Set or clear each answer's "mark", "comment" or both, all in one transaction."""
     from nbgrader.api import BaseCell, Comment, Grade
 
     with open_gradebook(course) as gradebook:
@@ -75,10 +91,33 @@ def enter_marks(
         )
         for key, change in changes.items():
             if "mark" in change:
-                grades[key].manual_score, grades[key].needs_manual_grade = change["mark"], False
+                grade = grades[key]
+                grade.manual_score = change["mark"]
+                grade.needs_manual_grade = change["mark"] is None and grade.auto_score is None
             if "comment" in change:
                 comments[key].manual_comment = change["comment"]
         gradebook.db.commit()
+
+
+def enter_penalties(
+    course: CourseFolder,
+    assignment: str,
+    changes: Mapping[str, tuple[datetime | None, Mapping[str, float]]],
+) -> None:
+    """Set students' dates and penalties by notebook, for formgrader and `nbgrader export`."""
+    with open_gradebook(course) as gradebook:
+        for student, (handed_in, penalties) in changes.items():
+            submission = gradebook.find_submission(assignment, student)
+            submission.timestamp = handed_in
+            for notebook in submission.notebooks:
+                notebook.late_submission_penalty = penalties.get(notebook.name)
+        gradebook.db.commit()
+
+
+def gradebook_identity(course: CourseFolder, assignment: str) -> str:
+    """Text that differs once the gradebook has been lost and made again."""
+    with open_gradebook(course) as gradebook:
+        return str(gradebook.find_assignment(assignment).id)
 
 
 def _notebooks(db: Any, assignment: str) -> Any:

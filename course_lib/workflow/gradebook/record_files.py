@@ -10,7 +10,7 @@ from typing import Any
 
 from course_lib.workflow import stored
 from course_lib.workflow.assignment.model import Assignment
-from course_lib.workflow.course.folder import CourseFolder
+from course_lib.workflow.course.folder import OUTLINE_FILE, CourseFolder
 from course_lib.workflow.gradebook.results import Outcome, Status, TaskResult
 from course_lib.workflow.notebook.questions import questions_in
 
@@ -33,6 +33,8 @@ class Record:
     revised: tuple[str, ...] = ()  # As "notebook/task": answers that changed after their marking.
     limits_hit: dict[str, float] | None = None  # Other limits could give another grade…
     missing_modules: tuple[str, ...] = ()  # …and so could installing these.
+    handout: str | None = None  # The key of the version that was answered.
+    earlier_tasks: tuple[TaskResult, ...] = ()  # Without a score: what the marks were given for.
 
 
 @dataclass(frozen=True)
@@ -53,17 +55,20 @@ class Outline:
             }
         return cls(assignment.fingerprint, assignment.max_score, tasks)
 
+    def commented_cells(self, notebook: str, task: str) -> list[str]:
+        return list(self.tasks.get(notebook, {}).get(task, {}).get("commented_cells", ()))
+
 
 class Records:
     def __init__(self, course: CourseFolder, assignment: str) -> None:
         self._folder = course.records(assignment)
 
     def outline(self) -> Outline | None:
-        saved = _read(self._folder / "outline.json")
+        saved = _read(self._folder / OUTLINE_FILE)
         return Outline(**saved) if saved else None
 
     def save_outline(self, outline: Outline) -> None:
-        stored.save(self._folder / "outline.json", VERSION, asdict(outline))
+        stored.save(self._folder / OUTLINE_FILE, VERSION, asdict(outline))
 
     def get(self, student: str) -> Record | None:
         if not (saved := _read(self._path(student))):
@@ -71,9 +76,8 @@ class Records:
         if isinstance(limits := saved.get("limits_hit"), str):  # Once "Limits(seconds=30.0, …)".
             saved["limits_hit"] = {k: float(v) for k, v in re.findall(r"(\w+)=([^,)]+)", limits)}
         saved["status"] = Status(saved["status"])
-        saved["tasks"] = [
-            TaskResult(**task | {"outcome": Outcome(task["outcome"])}) for task in saved["tasks"]
-        ]
+        for key in saved.keys() & {"tasks", "earlier_tasks"}:
+            saved[key] = [TaskResult(**t | {"outcome": Outcome(t["outcome"])}) for t in saved[key]]
         fields: dict[str, Any] = {k: tuple(v) if type(v) is list else v for k, v in saved.items()}
         return Record(**fields)
 

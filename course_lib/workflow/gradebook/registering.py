@@ -8,6 +8,7 @@ from course_lib.workflow.assignment.model import Assignment, Worksheet
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.connection import open_gradebook
+from course_lib.workflow.gradebook.handout_files import keep_handouts
 from course_lib.workflow.notebook.cells import grading, is_graded, is_locked
 
 
@@ -18,6 +19,7 @@ def register_assignment(course: CourseFolder, assignment: Assignment) -> None:
     """
     from nbgrader import api
 
+    keep_handouts(course, assignment)
     with open_gradebook(course) as gradebook:
         db = gradebook.db
         stored = db.query(api.Assignment).filter_by(name=assignment.name).one_or_none()

@@ -1,6 +1,7 @@
 """What grading found, as the commands, the feedback pages and the class report see it."""
 
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
 
@@ -27,6 +28,27 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True)
+class Adjustment:
+    """The instructor's decision, by `course adjust` or as an override in formgrader."""
+
+    before: float | None  # The points without it.
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Lateness:
+    """When work came in, against nbgrader's due date. Times are in UTC."""
+
+    handed_in: datetime
+    due: datetime  # With the extension.
+    extension: timedelta
+
+    @property
+    def late_by(self) -> timedelta:
+        return max(self.handed_in - self.due, timedelta(0))
+
+
+@dataclass(frozen=True)
 class TaskResult:
     """One cell that carries points; `notebook` and `name` are its keys in nbgrader's gradebook."""
 
@@ -41,6 +63,9 @@ class TaskResult:
     comment: str = ""  # The marker's.
     by_hand: bool = False  # A written answer or an nbgrader task cell, attempted or not.
     answer: str = ""  # What the student wrote: the marked answer, or the code that was tested.
+    asked: str = ""  # The question as the student saw it, if it has changed since.
+    held: str = ""  # Why the points are None until the instructor decides, as a clause.
+    adjustment: Adjustment | None = None
 
 
 @dataclass(frozen=True)
@@ -54,6 +79,7 @@ class StudentResult:
     repairs: tuple[str, ...] = ()  # What intake put right, a sentence each.
     attention: tuple[str, ...] = ()  # Why the instructor should look, a sentence each.
     feedback: Path | None = None  # The one self-contained page, written for every status.
+    lateness: Lateness | None = None  # Where there is a due date and a timestamp.txt.
 
     @property
     def score(self) -> float | None:
@@ -65,6 +91,10 @@ class StudentResult:
     @property
     def awaits_marking(self) -> bool:
         return any(task.points is None for task in self.tasks)
+
+    @property
+    def held_back(self) -> list[str]:
+        return [f"“{task.name}” is held back: {task.held}." for task in self.tasks if task.held]
 
 
 @dataclass(frozen=True)

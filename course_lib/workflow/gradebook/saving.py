@@ -1,18 +1,19 @@
 """Saving a graded submission: to autograded/, then the gradebook, then its record."""
 
-import logging
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from course_lib.workflow.assignment.model import Assignment
-from course_lib.workflow.course.folder import TIMESTAMP_FILE, CourseFolder
+from course_lib.workflow.course.folder import SEED_FILE, TIMESTAMP_FILE, CourseFolder
+from course_lib.workflow.course.seed import pin_seed
 from course_lib.workflow.files import write_atomically
+from course_lib.workflow.gradebook.adjustments import AdjustmentLog
 from course_lib.workflow.gradebook.connection import open_gradebook
+from course_lib.workflow.gradebook.earlier_marks import EarlierMarks
 from course_lib.workflow.gradebook.record_files import Outline, Record, Records
 from course_lib.workflow.gradebook.registering import register_assignment
 from course_lib.workflow.gradebook.results import Outcome, Status
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 def adopt_assignment(course: CourseFolder, assignment: Assignment) -> None:
     """Make this the version that grades are saved under and read against."""
     register_assignment(course, assignment)
+    pin_seed(course.root / SEED_FILE, assignment.seed)
     Records(course, assignment.name).save_outline(Outline.of(assignment))
 
 
@@ -42,6 +44,8 @@ class _Saver:
     def __init__(self, course: CourseFolder, assignment: Assignment, book: "Gradebook") -> None:
         self._course, self._assignment, self._db = course, assignment, book.db
         self._records = Records(course, assignment.name)
+        self._outline = Outline.of(assignment)
+        self._adjusted = AdjustmentLog(course, assignment.name).standing()
         stored = book.find_assignment(assignment.name)
         self._assignment_id = stored.id
         self._notebook_ids = {notebook.name: notebook.id for notebook in stored.notebooks}
@@ -55,48 +59,62 @@ class _Saver:
         }
 
     def save(self, record: Record, files: dict[str, bytes]) -> None:
+        earlier = self._records.get(record.student) or replace(record, tasks=())
         if record.status in (Status.GRADED, Status.EARLIER_WORK_KEPT):
             folder = self._course.autograded(record.student, self._assignment.name)
+            was_dated = (folder / TIMESTAMP_FILE).exists()
             _replace_contents(folder, self._assignment.files | files)
-            try:
-                timestamp = _timestamp(files.get(TIMESTAMP_FILE, b""))
-            except (ValueError, OverflowError):
-                unknown = f"{TIMESTAMP_FILE} holds no date, so lateness is unknown."
-                timestamp, record = None, replace(record, attention=(*record.attention, unknown))
-            record = replace(record, revised=self._enter(record, timestamp))
+            record = replace(record, revised=self._enter(record, earlier, was_dated))
+        else:
+            record = replace(
+                record,
+                earlier_tasks=earlier.tasks or earlier.earlier_tasks,
+                revised=earlier.revised,
+                handout=earlier.handout,
+            )
         self._records.save(record)
 
-    def _enter(self, record: Record, timestamp: datetime | None) -> tuple[str, ...]:
+    def _enter(self, record: Record, earlier: Record, was_dated: bool) -> tuple[str, ...]:
         """Write the grades in one transaction, and say which marks are now up for review."""
         from nbgrader import api
 
-        earlier = self._records.get(record.student)
-        before = {(t.notebook, t.name): t.answer for t in (earlier.tasks if earlier else ())}
-        revised = set(earlier.revised if earlier else ())
+        before = {
+            (task.notebook, task.name): task.answer
+            for task in earlier.tasks or earlier.earlier_tasks
+        }
+        # An edit to the source can change which text counts as the answer, too.
+        resubmitted = not earlier.tasks or earlier.submission_digest != record.submission_digest
+        revised = set(earlier.revised)
+        earlier_marks = EarlierMarks(self._course, self._assignment.name, record.student)
         self._row(api.Student, id=record.student)
         submission = self._row(
             api.SubmittedAssignment, assignment_id=self._assignment_id, student_id=record.student
         )
-        submission.timestamp = timestamp or submission.timestamp
+        if was_dated:  # That date was the earlier files'. Reading the results enters the new one.
+            submission.timestamp = None
         for name, notebook_id in self._notebook_ids.items():
             notebook = self._row(
                 api.SubmittedNotebook, assignment_id=submission.id, notebook_id=notebook_id
             )
             tasks = {task.name: task for task in record.tasks if task.notebook == name}
+            comments = self._entries(api.Comment, notebook.id, self._commented_cell_ids[name])
             grades = self._entries(api.Grade, notebook.id, self._graded_cell_ids[name])
             for cell, grade in grades.items():
                 task = tasks[cell]
-                grade.auto_score = task.points  # A marker's score is never touched.
+                entry = self._adjusted.get((record.student, name, cell))
+                if entry and grade in self._db.new:
+                    grade.manual_score = entry.points  # The gradebook was lost; the log was not.
+                    grade.needs_manual_grade = False
+                grade.auto_score = task.points
+                if (old := before.get((name, cell), task.answer)) != task.answer:
+                    own = {c: comments[c] for c in self._outline.commented_cells(name, cell)}
+                    if earlier_marks.change_answer(task, old, grade, own if resubmitted else {}):
+                        revised.add(f"{name}/{cell}")
                 if grade.manual_score is None:
                     grade.needs_manual_grade = task.points is None
-                elif task.answer != before.get((name, cell), task.answer):
-                    grade.needs_manual_grade = True
-                    revised.add(f"{name}/{cell}")
-            comments = self._entries(api.Comment, notebook.id, self._commented_cell_ids[name])
             for cell, comment in comments.items():
                 blank = cell in tasks and tasks[cell].outcome is Outcome.NOT_ATTEMPTED
                 comment.auto_comment = "No response." if blank else None
-            notebook.late_submission_penalty = self._late_penalty(submission, notebook)
         self._db.commit()
         return tuple(sorted(revised))
 
@@ -115,27 +133,6 @@ class _Saver:
             stored[cell_id] = table(cell_id=cell_id, notebook_id=notebook_id)
             self._db.add(stored[cell_id])
         return {name: stored[cell_id] for name, cell_id in cell_ids.items()}
-
-    def _late_penalty(self, submission: Any, notebook: Any) -> float | None:
-        """As the course's late-submission plug-in has it."""
-        from nbgrader.preprocessors import AssignLatePenalties
-
-        if not submission.timestamp or not (seconds_late := submission.total_seconds_late):
-            return None
-        step = AssignLatePenalties(config=self._course.config, log=logging.getLogger(__name__))
-        step.init_plugin()
-        score = notebook.score
-        penalty = step.plugin_inst.late_submission_penalty(
-            submission.student_id, score, seconds_late
-        )
-        return None if penalty is None else float(min(max(penalty, 0), score))
-
-
-def _timestamp(content: bytes) -> datetime | None:
-    from nbgrader.utils import parse_utc
-
-    text = content.decode("utf-8-sig").strip()
-    return parse_utc(text) if text else None
 
 
 def _replace_contents(folder: Path, files: dict[str, bytes]) -> None:

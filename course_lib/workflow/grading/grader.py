@@ -22,6 +22,7 @@ class Submission:
     student: str
     files: Files
     earlier: Files | None = None  # What was graded before, in case `files` are unreadable.
+    earlier_handout: str | None = None  # The key of the version which that answered.
 
 
 @dataclass(frozen=True)

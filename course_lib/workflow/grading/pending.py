@@ -41,7 +41,9 @@ def _could_fare_better(record: Record, limits: Limits) -> bool:
 
 
 def read_submissions(course: CourseFolder, name: str, students: list[str]) -> Iterator[Submission]:
+    records = Records(course, name)
     for student in students:
         graded_before = course.autograded(student, name)
         earlier = read_files(course, graded_before) if graded_before.is_dir() else None
-        yield Submission(student, read_files(course, course.submitted(student, name)), earlier)
+        files, record = read_files(course, course.submitted(student, name)), records.get(student)
+        yield Submission(student, files, earlier, record.handout if record else None)

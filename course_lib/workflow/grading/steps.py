@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 
 from course_lib.workflow.assignment.model import Assignment
 from course_lib.workflow.assignment.source import imported_modules, load_assignment
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
+from course_lib.workflow.gradebook.handout_files import earlier_handouts
 from course_lib.workflow.gradebook.results import Status
 from course_lib.workflow.gradebook.saving import adopt_assignment, saving_grades
 from course_lib.workflow.grading.cluster import cluster_workers
@@ -15,6 +17,7 @@ from course_lib.workflow.grading.intake.reading import Unreadable
 from course_lib.workflow.grading.pending import read_submissions, students_to_grade
 from course_lib.workflow.grading.sandbox.launcher import fork_server
 from course_lib.workflow.grading.settings import Settings
+from course_lib.workflow.grading.versions import run_as_answered
 from course_lib.workflow.grading.workers import Workers, local_workers, usable_cores
 
 Progress = Callable[[int, int], None]  # Told how many are done, and of how many.
@@ -31,6 +34,7 @@ def grade_class(
         if not students:
             adopt_assignment(course, assignment)
             return []
+        assignment = replace(assignment, earlier=earlier_handouts(course, assignment))
         # Workers first grade the instructor's solution, so a faulty assignment changes nothing.
         with start_workers(assignment, len(students)) as workers:
             adopt_assignment(course, assignment)
@@ -46,9 +50,10 @@ def grade_class(
 def grade_submission(grader: Grader, submission: Submission) -> GradedCopy:
     """Only a fault of the machine is raised: no submission can stop the rest of the class."""
     try:
-        status, work = grader.take_in(submission)  # intake/: their work in our notebooks.
-        findings = grader.run(work)  # sandbox/ runs each cell, and scoring/ gives the points.
-        return grader.with_score(submission, status, work, findings)
+        # intake/ puts their work in our notebooks, sandbox/ runs it, and scoring/ gives points.
+        status, work, findings, handout = run_as_answered(grader, submission)
+        graded = grader.with_score(submission, status, work, findings)
+        return replace(graded, record=replace(graded.record, handout=handout))
     except Unreadable as problem:
         return grader.without_score(submission, problem.status, problem.attention)
     except CourseError:

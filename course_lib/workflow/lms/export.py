@@ -46,8 +46,7 @@ def export(
     out = out or course.root / "exports" / f"{assignment}.csv"
     if out_of is not None and not 0 < out_of < 1e9:
         raise CourseError(f"--out-of must be a positive number; got {out_of:g}.")
-    if out.is_dir():
-        raise CourseError(f"{out} is a folder. Give --out a file name, such as upload.csv.")
+    course.check_output(out)
     file = None
     if gradebook is not None:
         if gradebook.resolve() in (out.resolve(), _beside(out, "questions.csv").resolve()):
@@ -65,6 +64,9 @@ def write_export(
         raise CourseError(f"Nothing is graded yet. Run `course grade {results.assignment}` first.")
     roster = Roster(course)
     exceptions: dict[str, list[str]] = defaultdict(list)
+    for student in results.students:
+        if student.held_back:
+            exceptions["No grade yet"].append(f"{student.student}: {' '.join(student.held_back)}")
     files = {}
     if file is None:
         summary = (
@@ -88,7 +90,12 @@ def write_export(
 
 
 def _advice(results: AssignmentResults) -> str:
-    if not (unmarked := [each.student for each in results.students if each.awaits_marking]):
+    unmarked = [
+        each.student
+        for each in results.students
+        if any(task.points is None and not task.held for task in each.tasks)
+    ]
+    if not unmarked:
         return ""
     name = results.assignment
     return (

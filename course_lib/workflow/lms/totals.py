@@ -8,7 +8,7 @@ from course_lib.stats.display import count
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.course.roster import Origin, Roster, fold
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.gradebook.current import read_results
+from course_lib.workflow.gradebook.current import read_term
 from course_lib.workflow.gradebook.results import AssignmentResults, StudentResult
 from course_lib.workflow.lms.export import final_score, standing
 from course_lib.workflow.spreadsheets import write_csv
@@ -32,8 +32,8 @@ class _Person:
 
 def write_totals(course: CourseFolder, out: Path) -> str:
     """Total the assignments that have submissions, and return a summary."""
-    term = [read_results(course, name) for name in course.assignments() if course.students(name)]
-    return write_totals_of(course, term, out)
+    course.check_output(out)
+    return write_totals_of(course, read_term(course), out)
 
 
 def write_totals_of(course: CourseFolder, term: list[AssignmentResults], out: Path) -> str:

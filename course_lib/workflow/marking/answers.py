@@ -23,6 +23,7 @@ class Answer:
     question: Question
     text: str
     code: str
+    asked: str = ""  # The question, if this student saw an earlier wording.
 
     @property
     def task(self) -> tuple[str, str]:
@@ -50,7 +51,7 @@ def written_answers(
             if question := by_cell.get((task.notebook, task.name)):
                 slot = [assignment, task.notebook, task.name, student.student]
                 code = f"{_letters(seed, slot)[:12]}-{_letters(seed, [*slot, task.answer])[:6]}"
-                answers.append(Answer(student.student, question, task.answer, code))
+                answers.append(Answer(student.student, question, task.answer, code, task.asked))
     return sorted(answers, key=lambda answer: answer.code)
 
 

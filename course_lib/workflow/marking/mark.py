@@ -1,17 +1,20 @@
 """`course mark`: read the sheets that there are, then write sheets for what is left."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import count as numbers
 from pathlib import Path
 
+from course_lib.data.tables.cells import as_text
 from course_lib.stats.display import count
 from course_lib.workflow import stored
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import safe_name
 from course_lib.workflow.gradebook.current import results_in_full
-from course_lib.workflow.gradebook.marks import Marks, enter_marks, read_marks
+from course_lib.workflow.gradebook.marks import Marks, enter_marks, gradebook_identity, read_marks
+from course_lib.workflow.gradebook.results import AssignmentResults
 from course_lib.workflow.marking.answers import Answer, written_answers, written_questions
 from course_lib.workflow.marking.merging import Marking, MergeResult, merge
 from course_lib.workflow.marking.sheets import SheetRow, read_sheet_rows, write_sheet
@@ -55,20 +58,22 @@ def mark(
             raise CourseError(f"Nothing is graded yet. Run `course grade {assignment}` first.")
         marks = read_marks(course, assignment, {question.name for question in questions})
         merged = _apply(course, assignment, rows, answers, marks, overwrite)
-        if merged.changes:
-            write_report(course, rewrite_feedback(course, assignment))
+        # Always, since formgrader or a run that was killed may have left them behind.
+        standing = rewrite_feedback(course, assignment)
+        write_report(course, standing)
 
         left = [
             answer
             for answer in answers
-            if marks[answer.student].scores[answer.task].needs_review
+            if _needs_a_mark(answer, marks[answer.student])
             and "mark" not in merged.changes.get(answer.code, {})
         ]
-        on_a_sheet = set() if markers else {row.code for row in rows}
+        on_a_sheet = set() if markers else {r.code for r in rows if not as_text(r.mark)}
         to_deal = [a for a in left if a.question in chosen and a.code not in on_a_sheet]
         written = [] if sheets and not markers else _deal(folder, to_deal, markers or 1, marks)
 
     notes = _notes(merged) if rows else []
+    notes += _held_back(standing)
     notes += [f"Wrote {path} ({count(n, 'answer')})." for path, n in written]
     if not left:
         export = f"course export {assignment} --gradebook grades.csv"
@@ -116,7 +121,10 @@ def _apply(
         return (path.relative_to(course.root) if inside else path).as_posix()
 
     memory_file = course.records(assignment) / "mark_sheets.json"
-    memory = stored.load(memory_file, _MEMORY_VERSION).get("sheets", {})
+    saved = stored.load(memory_file, _MEMORY_VERSION)
+    identity = gradebook_identity(course, assignment)
+    # A gradebook that was lost and made again gets its marks back from the sheets.
+    memory = saved.get("sheets", {}) if saved.get("gradebook", identity) == identity else {}
     entered = {answer.code: _entered(assignment, answer, marks) for answer in answers}
     merged = merge(rows, answers, entered, memory, sheet_name, overwrite)
     if refusals := merged.refusals:
@@ -129,20 +137,31 @@ def _apply(
     enter_marks(course, assignment, {keys[code]: new for code, new in merged.changes.items()})
     for sheet, markings in merged.memory.items():
         memory[sheet] = memory.get(sheet, {}) | markings
-    stored.save(memory_file, _MEMORY_VERSION, {"sheets": memory})
+    stored.save(memory_file, _MEMORY_VERSION, {"gradebook": identity, "sheets": memory})
     return merged
 
 
 def _entered(assignment: str, answer: Answer, marks: Mapping[str, Marks]) -> Marking:
-    """What markers have entered, unless the answer has changed since."""
+    """What markers have entered, unless the answer or its maximum has outdated the mark."""
     own = marks.get(answer.student, Marks())
     score, comment = own.scores.get(answer.task), own.comments.get(answer.task)
     if score is None or comment is None:
         raise CourseError(f"The gradebook is out of date. Run `course grade {assignment}`.")
     marking: Marking = {"comment": comment} if comment else {}
-    if score.points is None:
+    if score.points is None or _needs_a_mark(answer, own):
         return marking
-    return {} if score.needs_review else marking | {"mark": score.points}
+    return marking | {"mark": score.points}
+
+
+def _needs_a_mark(answer: Answer, marks: Marks) -> bool:
+    score = marks.scores[answer.task]
+    return score.needs_review or (score.points or 0) > answer.question.max_points
+
+
+def _held_back(results: AssignmentResults) -> list[str]:
+    """Without names, since marking is blind."""
+    held = Counter(sentence for student in results.students for sentence in student.held_back)
+    return [f"For {count(students, 'student')}, {why}" for why, students in held.items()]
 
 
 def _deal(

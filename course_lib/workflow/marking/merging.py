@@ -1,7 +1,7 @@
 """Which of the sheets' marks and comments go into the gradebook, and which rows are refused.
 
 A sheet's cell counts when it differs from what that sheet said last time. So a marker can correct
-a mark, and an old sheet never undoes what was done in formgrader since.
+a mark or empty a comment, and an old sheet never undoes what was done in formgrader since.
 """
 
 import re
@@ -41,8 +41,10 @@ def merge(
 
     def consider(row: SheetRow, kind: str, value: Value, last_read: Value | None) -> None:
         current = gradebook[row.code].get(kind)
-        if value == last_read and current is not None and not overwrite:
+        if value == last_read and not overwrite:
             return
+        if value == "" and current != last_read:
+            return  # The comment that was emptied is no longer the one in the gradebook.
         other, other_value = first_rows.setdefault((row.code, kind), (row, value))
         if value != other_value:
             raise _conflict(kind, value, other_value, str(other))
@@ -54,10 +56,10 @@ def merge(
     for row in rows:
         sheet = sheet_name(row.file)
         last_read = memory.get(sheet, {}).get(row.code, {})
-        if last_read and slot_of(row.code) not in by_slot:
-            continue  # Read before, and the submission has since been withdrawn.
         try:
-            marking = _marking(row, by_slot)
+            if last_read and _says(row, last_read) and not (overwrite and row.code in gradebook):
+                continue  # Even if the submission has gone since, or the maximum is lower.
+            marking = _marking(row, by_slot, last_read)
             if row.code in gradebook:
                 for kind, value in marking.items():
                     consider(row, kind, value, last_read.get(kind))
@@ -71,19 +73,32 @@ def merge(
     return result
 
 
-def _marking(row: SheetRow, by_slot: Mapping[str, Answer]) -> Marking:
-    if not as_text(row.mark) and not row.comment:
+def _says(row: SheetRow, last_read: Marking) -> bool:
+    same_mark = row.points() in (None, last_read.get("mark"))
+    return same_mark and _comment(row) in (None, last_read.get("comment", ""))
+
+
+def _comment(row: SheetRow) -> str | None:
+    # Excel stores a line break's carriage return as _x000D_.
+    return row.comment and re.sub(r"(\r|_x000D_)\n?", "\n", row.comment)
+
+
+def _marking(row: SheetRow, by_slot: Mapping[str, Answer], last_read: Marking) -> Marking:
+    comment = _comment(row)
+    is_emptied = comment == "" and bool(last_read.get("comment"))
+    if not as_text(row.mark) and not comment and not is_emptied:
         return {}
     if not row.code:
         raise ValueError("the row has no code")
     answer = by_slot.get(slot_of(row.code))
     if answer is None or len(row.code) != len(answer.code):
-        raise ValueError(f"no graded answer to this assignment has the code {row.code[:30]!r}")
+        since = "; its work has gone, or the seed has changed" if last_read else ""
+        raise ValueError(
+            f"no graded answer to this assignment has the code {row.code[:30]!r}{since}"
+        )
     points = row.points(answer.question.max_points)
     marking: Marking = {} if points is None else {"mark": points}
-    # Excel stores a line break's carriage return as _x000D_.
-    comment = re.sub(r"(\r|_x000D_)\n?", "\n", row.comment)
-    return marking | ({"comment": comment} if comment else {})
+    return marking | ({"comment": comment or ""} if comment or is_emptied else {})
 
 
 def _conflict(kind: str, value: Value, other: Value | None, place: str) -> ValueError:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,13 @@ from course_lib.workflow.wording import number_text
 
 _WIDTHS = {"Code": 23, "Answer": 85, "Mark": 9, "Comment": 45}
 _LONGEST_CELL = 30_000  # Excel's limit is 32,767.
+_LONGEST_QUESTION = 2_000
 _LINE_HEIGHT, _TALLEST_ROW, _TALLEST_FROZEN = 15, 405, 300
+_HEADINGS = {
+    "code": re.compile(r"codes?"),
+    "mark": re.compile(r"marks?"),
+    "comment": re.compile(r"(comment|remark)(s|\(s\))?|feedback"),
+}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -31,12 +38,12 @@ class SheetRow:
     line: int
     code: str
     mark: Cell
-    comment: str
+    comment: str | None  # None if the sheet has no such column.
 
     def __str__(self) -> str:
         return f"{self.file.name}, row {self.line}"
 
-    def points(self, most: float) -> float | None:
+    def points(self, most: float | None = None) -> float | None:
         """The mark, or None if it is blank. Raises ValueError with the cause."""
         if isinstance(self.mark, datetime):
             raise ValueError("the spreadsheet turned the mark into a date; type a plain number")
@@ -47,7 +54,7 @@ class SheetRow:
             raise ValueError(f"the mark {quote(self.mark)} is not a number")
         # 1,250 is also a thousand and more, which is never the mark that was meant.
         points = min(number.readings.values(), key=abs)
-        if not 0 <= points <= most:
+        if most is not None and not 0 <= points <= most:
             raise ValueError(f"the mark {quote(self.mark)} is outside 0 to {number_text(most)}")
         return points
 
@@ -68,6 +75,8 @@ def write_sheet(
     _write_row(sheet, header, list(_WIDTHS), bold=len(_WIDTHS))
     for line, answer in enumerate(answers, header + 1):
         text = _shown(answer.text, addresses[answer.code])
+        if answer.asked:
+            text = f"[This student's hand-out asked: {answer.asked[:_LONGEST_QUESTION]}]\n{text}"
         _write_row(sheet, line, [answer.code, text, "", ""], bold=0)
         sheet.cell(line, 4).number_format = "@"  # So that a comment may begin with - or =.
 
@@ -154,18 +163,34 @@ def _rows(path: Path, tab: Rows[Cell]) -> list[SheetRow] | None:
     for line, cells in zip(tab.lines, tab.rows, strict=True):
         texts = [as_text(cell).casefold() for cell in cells]
         has_code = any(map(CODE.fullmatch, texts))
-        if "code" in texts and "mark" in texts and not has_code:
-            if repeated := [
-                title for title in ("code", "mark", "comment") if texts.count(title) > 1
-            ]:
+        if not has_code and {"code", "mark"} <= set(headings := _headings(texts)):
+            if repeated := [title for title in _HEADINGS if headings.count(title) > 1]:
                 raise TableError(f"Row {line} has two columns headed {repeated[0].title()}.")
-            titles = texts
+            titles = headings
         elif titles:
             if any(texts[len(titles) :]):
                 raise TableError(f"Row {line} has more cells than there are headings.")
-            row = dict(zip(titles, cells, strict=False))
-            code, comment = as_text(row.get("code", "")), as_text(row.get("comment", ""))
-            rows.append(SheetRow(path, line, code.casefold(), row.get("mark", ""), comment))
+            rows.append(_row(path, line, dict(zip_longest(titles, cells, fillvalue=""))))
         elif has_code:
             raise TableError(f"Row {line} has an answer, but no Code and Mark headings above it.")
     return rows if titles else None
+
+
+def _headings(texts: list[str]) -> list[str]:
+    """Another spelling stands in for a heading only where the heading itself is absent."""
+    headings = list(texts)
+    for title, spelling in _HEADINGS.items():
+        if title not in texts:
+            headings = [title if spelling.fullmatch(h.rstrip(": ")) else h for h in headings]
+    return headings
+
+
+def _row(path: Path, line: int, cells: dict[Any, Cell]) -> SheetRow:
+    comment = as_text(cells["comment"]) if "comment" in cells else None
+    for title in cells.keys() - {*_HEADINGS, "answer"} if comment is None else ():
+        if as_text(cells[title]):
+            raise TableError(
+                f"Row {line} has text under {quote(title)}, and no column is headed Comment. If "
+                "it is for the student, head it Comment; if not, add an empty Comment column."
+            )
+    return SheetRow(path, line, as_text(cells["code"]).casefold(), cells["mark"], comment)

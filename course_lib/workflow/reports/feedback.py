@@ -1,14 +1,16 @@
 """A student's feedback: one page, put where `nbgrader release_feedback` looks for it."""
 
 import secrets
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
+from course_lib.stats.display import count
 from course_lib.workflow.course.folder import SECRET_FILE, TIMESTAMP_FILE, CourseFolder
 from course_lib.workflow.files import write_atomically
 from course_lib.workflow.gradebook.current import read_outline, read_results
 from course_lib.workflow.gradebook.record_files import Outline
-from course_lib.workflow.gradebook.results import AssignmentResults, Status, StudentResult
+from course_lib.workflow.gradebook.results import AssignmentResults, Lateness, Status, StudentResult
 from course_lib.workflow.html import render
 from course_lib.workflow.reports.pictures import Pictures
 
@@ -31,12 +33,34 @@ def _write_page(
         result=result,
         questions=outline.tasks,
         pictures=Pictures(course.autograded(result.student, assignment)),
+        dates=_dates(result.lateness),
         trouble=result.attention[0] if told_why else "",
     )
     folder = course.feedback(result.student, assignment)
     for notebook in outline.tasks:  # nbgrader's exchange fetches feedback by notebook.
         _update(folder / f"{notebook}.html", page.encode(errors="replace"))
     _copy_receipt(course.submitted(result.student, assignment), folder)
+
+
+def _dates(lateness: Lateness | None) -> str:
+    if lateness is None or not (lateness.late_by or lateness.extension):
+        return ""
+    handed_in, due = (f"{t.day} {t:%B %Y, %H:%M} UTC" for t in (lateness.handed_in, lateness.due))
+    verdict = f"{_duration(lateness.late_by)} late" if lateness.late_by else "on time"
+    extended = f", with your extension of {_duration(lateness.extension)}"
+    return (
+        f"Handed in {verdict}, on {handed_in}. Due on {due}{extended * bool(lateness.extension)}."
+    )
+
+
+def _duration(time: timedelta) -> str:
+    """
+    >>> _duration(timedelta(hours=49)), _duration(timedelta(seconds=20))
+    ('2 days 1 hour', 'under a minute')
+    """
+    hours, minutes = divmod(time.seconds // 60, 60)
+    parts = {"day": time.days, "hour": hours, "minute": minutes}
+    return " ".join(count(n, unit) for unit, n in parts.items() if n) or "under a minute"
 
 
 def _copy_receipt(submitted: Path, folder: Path) -> None:

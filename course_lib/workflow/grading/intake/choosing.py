@@ -27,6 +27,7 @@ class Work:
     files: dict[str, bytes] = field(default_factory=dict)  # What goes beside them.
     repairs: list[str] = field(default_factory=list)
     attention: list[str] = field(default_factory=list)
+    matchings: dict[str, Matching] = field(default_factory=dict)  # Of the notebooks handed in.
 
 
 @dataclass(frozen=True)
@@ -145,6 +146,7 @@ def _add_notebook(
         work.notebooks[worksheet.name] = rebuild(Matching(worksheet, []))[0]
         return
     chosen, *others = versions
+    work.matchings[worksheet.name] = chosen.matching
     if str(chosen.path) != worksheet.file_name:
         work.repairs.append(f"{chosen.path} was graded as {worksheet.file_name}.")
     for other in others:

@@ -6,7 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from course_lib.workflow.gradebook.results import Status
-from course_lib.workflow.notebook.cells import Cell, comparable, grade_id, is_test
+from course_lib.workflow.notebook.cells import (
+    Cell,
+    checksum,
+    comparable,
+    grade_id,
+    grading,
+    is_test,
+)
 from course_lib.workflow.notebook.files import BadNotebook, joined, parse_notebook
 
 _DEFINITION = re.compile(
@@ -31,6 +38,7 @@ class StudentCell:
     grade_id: str | None = None
     was_a_test: bool = False
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
+    is_intact: bool | None = None  # By nbgrader's checksum, if the cell still has one.
 
     @cached_property
     def text(self) -> str:
@@ -68,6 +76,7 @@ def _cell(cell: Cell) -> StudentCell:
         id=_get(cell, "id", str) or _get(cell["metadata"], "id", str),  # Where Colab keeps it.
         grade_id=grade_id(cell),
         was_a_test=is_test(cell),
+        is_intact=given == checksum(cell) if (given := grading(cell).get("checksum")) else None,
         attachments={
             name: {kind: joined(data) for kind, data in picture.items() if kind != "image/svg+xml"}
             for name, picture in (_get(cell, "attachments", dict) or {}).items()
