@@ -13,7 +13,7 @@ from course_lib.workflow import materials
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.current import read_results
-from course_lib.workflow.gradebook.results import Outcome
+from course_lib.workflow.gradebook.results import TaskOutcome
 from tests.cli import running
 from tests.workflow.grading.classroom import hand_in, snapshot
 
@@ -82,7 +82,7 @@ def test_grade_writes_the_csv_and_says_who_needs_attention(course, tmp_path):
         *(pytest.approx(each.score) for each in graded),
         "",
     ]
-    wrong = [task for each in graded for task in each.tasks if task.outcome is Outcome.WRONG]
+    wrong = [task for each in graded for task in each.tasks if task.outcome is TaskOutcome.WRONG]
     assert wrong
     assert all(task.mistake and task.section for task in wrong)
     assert [each.variant for each in graded] == [each.student for each in graded]

@@ -10,7 +10,7 @@ from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.gradebook.adjustments import AdjustmentLog
 from course_lib.workflow.gradebook.marked import marked_result
 from course_lib.workflow.gradebook.marks import Marks, read_marks
-from course_lib.workflow.gradebook.record_files import Records
+from course_lib.workflow.gradebook.record_files import RecordStore
 from course_lib.workflow.wording import task_label
 
 _VERSION = 1
@@ -55,7 +55,7 @@ def noting_changes(course: CourseFolder, assignment: str) -> Iterator[list[Chang
 
 def _stored_scores(course: CourseFolder, assignment: str) -> dict[str, Any]:
     """The scores as they were last worked out, however outdated. They are never served."""
-    records = Records(course, assignment)
+    records = RecordStore(course, assignment)
     if (outline := records.outline()) is None:
         return {}
     marks, adjusted = read_marks(course, assignment), AdjustmentLog(course, assignment).standing()

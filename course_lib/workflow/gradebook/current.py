@@ -19,12 +19,12 @@ from course_lib.workflow.gradebook.adjustments import AdjustmentLog
 from course_lib.workflow.gradebook.lateness import LatePolicy, parse_timestamp
 from course_lib.workflow.gradebook.marked import marked_result
 from course_lib.workflow.gradebook.marks import Marks, enter_penalties, read_marks
-from course_lib.workflow.gradebook.record_files import Outline, Record, Records
+from course_lib.workflow.gradebook.record_files import Outline, Record, RecordStore
 from course_lib.workflow.gradebook.results import (
     AssignmentResults,
     Lateness,
-    Status,
     StudentResult,
+    SubmissionStatus,
     TaskResult,
 )
 from course_lib.workflow.wording import some
@@ -65,7 +65,7 @@ def results_in_full(course: CourseFolder, assignment: str) -> Iterator[StudentRe
             f"scores may be out of date. Run `course grade {assignment}`; marks are kept."
         )
     marks, adjusted = read_marks(course, assignment), AdjustmentLog(course, assignment).standing()
-    records, policy = Records(course, assignment), LatePolicy(course)
+    records, policy = RecordStore(course, assignment), LatePolicy(course)
     outdated = {}
     for student in course.students(assignment):
         record, own = records.get(student), marks.get(student, Marks())
@@ -74,10 +74,10 @@ def results_in_full(course: CourseFolder, assignment: str) -> Iterator[StudentRe
             result = marked_result(record, outline, own, adjusted)
         else:
             result = StudentResult(
-                student, Status.NOT_GRADED, outline.max_score, attention=(_NOT_GRADED,)
+                student, SubmissionStatus.NOT_GRADED, outline.max_score, attention=(_NOT_GRADED,)
             )
         if result.tasks:
-            if result.status is Status.EARLIER_WORK_KEPT:
+            if result.status is SubmissionStatus.EARLIER_WORK_KEPT:
                 submitted = _earlier_files(course, student, assignment)
             result, dated = _with_penalty(result, submitted, own, policy)
             if dated != (own.handed_in, own.penalties):
@@ -96,7 +96,7 @@ def is_current(record: Record, fingerprint: str, digest: str, in_gradebook: bool
 
 def read_outline(course: CourseFolder, assignment: str) -> Outline:
     course.require(assignment)
-    if outline := Records(course, assignment).outline():
+    if outline := RecordStore(course, assignment).outline():
         return outline
     course.require_sources()  # Its grades may be under its old name.
     raise CourseError(f"{assignment} has not been graded yet. Run `course grade {assignment}`.")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from course_lib.workflow.gradebook.adjustments import Entry
 from course_lib.workflow.gradebook.marks import AnswerKey, ManualScore, Marks
 from course_lib.workflow.gradebook.record_files import Outline, Record
-from course_lib.workflow.gradebook.results import Adjustment, Outcome, StudentResult, TaskResult
+from course_lib.workflow.gradebook.results import Adjustment, StudentResult, TaskOutcome, TaskResult
 from course_lib.workflow.wording import number_text
 
 
@@ -58,4 +58,4 @@ def _with_mark(task: TaskResult, mark: ManualScore, logged: Entry | None) -> Tas
     if task.by_hand or total < task.max_points or not total:
         return task
     # The instructor has overruled the diagnosis, so it is neither shown nor counted.
-    return replace(task, outcome=Outcome.RIGHT, message="", mistake=None, section=None)
+    return replace(task, outcome=TaskOutcome.RIGHT, message="", mistake=None, section=None)

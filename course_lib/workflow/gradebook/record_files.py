@@ -11,7 +11,7 @@ from typing import Any
 from course_lib.workflow import stored
 from course_lib.workflow.assignment.model import Assignment
 from course_lib.workflow.course.folder import OUTLINE_FILE, CourseFolder
-from course_lib.workflow.gradebook.results import Outcome, Status, TaskResult
+from course_lib.workflow.gradebook.results import SubmissionStatus, TaskOutcome, TaskResult
 from course_lib.workflow.notebook.questions import questions_in
 
 VERSION = 1
@@ -23,7 +23,7 @@ class Record:
     """The grader's own findings. Marks and comments are in the gradebook alone."""
 
     student: str
-    status: Status
+    status: SubmissionStatus
     assignment_fingerprint: str
     submission_digest: str
     tasks: tuple[TaskResult, ...] = ()
@@ -59,7 +59,7 @@ class Outline:
         return list(self.tasks.get(notebook, {}).get(task, {}).get("commented_cells", ()))
 
 
-class Records:
+class RecordStore:
     def __init__(self, course: CourseFolder, assignment: str) -> None:
         self._folder = course.records(assignment)
 
@@ -75,9 +75,11 @@ class Records:
             return None
         if isinstance(limits := saved.get("limits_hit"), str):  # Once "Limits(seconds=30.0, …)".
             saved["limits_hit"] = {k: float(v) for k, v in re.findall(r"(\w+)=([^,)]+)", limits)}
-        saved["status"] = Status(saved["status"])
+        saved["status"] = SubmissionStatus(saved["status"])
         for key in saved.keys() & {"tasks", "earlier_tasks"}:
-            saved[key] = [TaskResult(**t | {"outcome": Outcome(t["outcome"])}) for t in saved[key]]
+            saved[key] = [
+                TaskResult(**t | {"outcome": TaskOutcome(t["outcome"])}) for t in saved[key]
+            ]
         fields: dict[str, Any] = {k: tuple(v) if type(v) is list else v for k, v in saved.items()}
         return Record(**fields)
 

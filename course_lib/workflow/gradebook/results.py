@@ -6,7 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 
 
-class Status(StrEnum):
+class SubmissionStatus(StrEnum):
     """Whether a submission has a score and, if it has none, why."""
 
     GRADED = "graded"
@@ -20,7 +20,7 @@ class Status(StrEnum):
     NOT_GRADED = "not_graded"  # The run was stopped before it reached this version of the work.
 
 
-class Outcome(StrEnum):
+class TaskOutcome(StrEnum):
     RIGHT = "right"
     WRONG = "wrong"  # Includes partial credit, errors and running out of time.
     NOT_ATTEMPTED = "not attempted"
@@ -56,7 +56,7 @@ class TaskResult:
     name: str  # nbgrader's grade_id.
     max_points: float
     points: float | None  # A marker's points override the grader's. None awaits marking.
-    outcome: Outcome
+    outcome: TaskOutcome
     message: str = ""  # Markdown, safe to show to the student.
     mistake: str | None = None  # The name of the known mistake that the answer matched.
     section: str | None = None  # The lesson section to reread.
@@ -71,7 +71,7 @@ class TaskResult:
 @dataclass(frozen=True)
 class StudentResult:
     student: str
-    status: Status
+    status: SubmissionStatus
     max_score: float
     tasks: tuple[TaskResult, ...] = ()  # In notebook order; empty where there is no score.
     late_penalty: float = 0.0  # From nbgrader's late-submission plug-in.
@@ -84,7 +84,7 @@ class StudentResult:
     @property
     def score(self) -> float | None:
         """The points so far (see `awaits_marking`), or None for work that could not be graded."""
-        if self.status not in (Status.GRADED, Status.EARLIER_WORK_KEPT):
+        if self.status not in (SubmissionStatus.GRADED, SubmissionStatus.EARLIER_WORK_KEPT):
             return None
         return max(0.0, sum(task.points or 0.0 for task in self.tasks) - self.late_penalty)
 

@@ -14,9 +14,9 @@ from course_lib.workflow.files import write_atomically
 from course_lib.workflow.gradebook.adjustments import AdjustmentLog
 from course_lib.workflow.gradebook.connection import open_gradebook
 from course_lib.workflow.gradebook.earlier_marks import EarlierMarks
-from course_lib.workflow.gradebook.record_files import Outline, Record, Records
+from course_lib.workflow.gradebook.record_files import Outline, Record, RecordStore
 from course_lib.workflow.gradebook.registering import register_assignment
-from course_lib.workflow.gradebook.results import Outcome, Status
+from course_lib.workflow.gradebook.results import SubmissionStatus, TaskOutcome
 
 if TYPE_CHECKING:
     from nbgrader.api import Gradebook
@@ -26,7 +26,7 @@ def adopt_assignment(course: CourseFolder, assignment: Assignment) -> None:
     """Make this the version that grades are saved under and read against."""
     register_assignment(course, assignment)
     pin_seed(course.root / SEED_FILE, assignment.seed)
-    Records(course, assignment.name).save_outline(Outline.of(assignment))
+    RecordStore(course, assignment.name).save_outline(Outline.of(assignment))
 
 
 @contextmanager
@@ -43,7 +43,7 @@ class _Saver:
 
     def __init__(self, course: CourseFolder, assignment: Assignment, book: "Gradebook") -> None:
         self._course, self._assignment, self._db = course, assignment, book.db
-        self._records = Records(course, assignment.name)
+        self._records = RecordStore(course, assignment.name)
         self._outline = Outline.of(assignment)
         self._adjusted = AdjustmentLog(course, assignment.name).standing()
         stored = book.find_assignment(assignment.name)
@@ -60,7 +60,7 @@ class _Saver:
 
     def save(self, record: Record, files: dict[str, bytes]) -> None:
         earlier = self._records.get(record.student) or replace(record, tasks=())
-        if record.status in (Status.GRADED, Status.EARLIER_WORK_KEPT):
+        if record.status in (SubmissionStatus.GRADED, SubmissionStatus.EARLIER_WORK_KEPT):
             folder = self._course.autograded(record.student, self._assignment.name)
             was_dated = (folder / TIMESTAMP_FILE).exists()
             _replace_contents(folder, self._assignment.files | files)
@@ -113,7 +113,7 @@ class _Saver:
                 if grade.manual_score is None:
                     grade.needs_manual_grade = task.points is None
             for cell, comment in comments.items():
-                blank = cell in tasks and tasks[cell].outcome is Outcome.NOT_ATTEMPTED
+                blank = cell in tasks and tasks[cell].outcome is TaskOutcome.NOT_ATTEMPTED
                 comment.auto_comment = "No response." if blank else None
         self._db.commit()
         return tuple(sorted(revised))

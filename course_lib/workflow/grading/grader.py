@@ -7,7 +7,7 @@ from course_lib.data.variants import PLACEHOLDER_ID
 from course_lib.workflow.assignment.model import Assignment
 from course_lib.workflow.course.snapshot import Files
 from course_lib.workflow.gradebook.record_files import Record
-from course_lib.workflow.gradebook.results import Outcome, Status
+from course_lib.workflow.gradebook.results import SubmissionStatus, TaskOutcome
 from course_lib.workflow.grading.intake.choosing import Work, take_in
 from course_lib.workflow.grading.intake.reading import Unreadable
 from course_lib.workflow.grading.sandbox.execution import Execution
@@ -37,9 +37,9 @@ class Grader:
     limits: Limits
     server: ForkServer
 
-    def take_in(self, submission: Submission) -> tuple[Status, Work]:
+    def take_in(self, submission: Submission) -> tuple[SubmissionStatus, Work]:
         try:
-            return Status.GRADED, take_in(self.assignment, submission.files)
+            return SubmissionStatus.GRADED, take_in(self.assignment, submission.files)
         except Unreadable as problem:
             if submission.earlier is None:
                 raise
@@ -48,7 +48,9 @@ class Grader:
             except Unreadable:
                 raise problem from None
             attention = [f"{problem} The earlier submission and its marks stand."]
-            return Status.EARLIER_WORK_KEPT, replace(earlier, repairs=[], attention=attention)
+            return SubmissionStatus.EARLIER_WORK_KEPT, replace(
+                earlier, repairs=[], attention=attention
+            )
 
     def run(self, work: Work) -> Findings:
         one_way = hashlib.sha256(f"unseeded code/{self.assignment.seed}".encode()).digest()
@@ -61,13 +63,13 @@ class Grader:
         return notebooks.findings
 
     def without_score(
-        self, submission: Submission, status: Status, attention: tuple[str, ...]
+        self, submission: Submission, status: SubmissionStatus, attention: tuple[str, ...]
     ) -> GradedCopy:
         graded_from = self.assignment.fingerprint, submission.files.digest
         return GradedCopy(Record(submission.student, status, *graded_from, attention=attention))
 
     def with_score(
-        self, submission: Submission, status: Status, work: Work, findings: Findings
+        self, submission: Submission, status: SubmissionStatus, work: Work, findings: Findings
     ) -> GradedCopy:
         attention = [*work.attention, *findings.attention, *_concerns(findings)]
         record = Record(
@@ -96,7 +98,7 @@ def _concerns(findings: Findings) -> list[str]:
         "and grade again."
         for module in sorted(set(findings.missing_modules))[:5]
     ]
-    if {task.outcome for task in findings.tasks} == {Outcome.NOT_ATTEMPTED}:
+    if {task.outcome for task in findings.tasks} == {TaskOutcome.NOT_ATTEMPTED}:
         concerns.append("No task was attempted. Was the untouched hand-out sent by mistake?")
     if PLACEHOLDER_ID in findings.variants:
         concerns.append("No STUDENT_ID was typed, so the work is graded on the shared variant.")

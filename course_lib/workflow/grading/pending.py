@@ -9,8 +9,8 @@ from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.course.snapshot import read_files
 from course_lib.workflow.gradebook.current import is_current
 from course_lib.workflow.gradebook.marks import read_marks
-from course_lib.workflow.gradebook.record_files import Record, Records
-from course_lib.workflow.gradebook.results import Status
+from course_lib.workflow.gradebook.record_files import Record, RecordStore
+from course_lib.workflow.gradebook.results import SubmissionStatus
 from course_lib.workflow.grading.grader import Submission
 from course_lib.workflow.grading.sandbox.messages import Limits
 from course_lib.workflow.grading.settings import Settings
@@ -20,7 +20,7 @@ def students_to_grade(
     course: CourseFolder, assignment: Assignment, settings: Settings
 ) -> list[str]:
     in_gradebook = set(read_marks(course, assignment.name))
-    records = Records(course, assignment.name)
+    records = RecordStore(course, assignment.name)
 
     def is_settled(student: str) -> bool:
         record = records.get(student)
@@ -34,14 +34,14 @@ def students_to_grade(
 
 def _could_fare_better(record: Record, limits: Limits) -> bool:
     return (
-        record.status is Status.NOT_GRADED
+        record.status is SubmissionStatus.NOT_GRADED
         or record.limits_hit not in (None, asdict(limits))
         or any(name != "__main__" and find_spec(name) for name in record.missing_modules)
     )
 
 
 def read_submissions(course: CourseFolder, name: str, students: list[str]) -> Iterator[Submission]:
-    records = Records(course, name)
+    records = RecordStore(course, name)
     for student in students:
         graded_before = course.autograded(student, name)
         earlier = read_files(course, graded_before) if graded_before.is_dir() else None

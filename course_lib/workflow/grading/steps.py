@@ -9,7 +9,7 @@ from course_lib.workflow.assignment.source import imported_modules, load_assignm
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.handout_files import earlier_handouts
-from course_lib.workflow.gradebook.results import Status
+from course_lib.workflow.gradebook.results import SubmissionStatus
 from course_lib.workflow.gradebook.saving import adopt_assignment, saving_grades
 from course_lib.workflow.grading.cluster import cluster_workers
 from course_lib.workflow.grading.grader import GradedCopy, Grader, Submission
@@ -60,7 +60,7 @@ def grade_submission(grader: Grader, submission: Submission) -> GradedCopy:
         raise
     except Exception as error:
         fault = f"The grader failed on this work, and will try again next time: {error!r:.300}"
-        return grader.without_score(submission, Status.NOT_GRADED, (fault,))
+        return grader.without_score(submission, SubmissionStatus.NOT_GRADED, (fault,))
 
 
 @contextmanager

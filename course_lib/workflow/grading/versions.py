@@ -6,7 +6,7 @@ from dataclasses import replace
 from course_lib.workflow.assignment.author import Author
 from course_lib.workflow.assignment.handouts import Differences
 from course_lib.workflow.assignment.model import Assignment, Handout, Slot, Worksheet
-from course_lib.workflow.gradebook.results import Outcome, Status, TaskResult
+from course_lib.workflow.gradebook.results import SubmissionStatus, TaskOutcome, TaskResult
 from course_lib.workflow.grading.grader import Grader, Submission
 from course_lib.workflow.grading.intake.choosing import Work
 from course_lib.workflow.grading.intake.matching import Matching
@@ -18,7 +18,9 @@ _NO_CHECK = "its question has changed, and the earlier check is not known; see `
 _NOT_ASKED = "it was not in this student's hand-out; see `course adjust`"
 
 
-def run_as_answered(grader: Grader, submission: Submission) -> tuple[Status, Work, Findings, str]:
+def run_as_answered(
+    grader: Grader, submission: Submission
+) -> tuple[SubmissionStatus, Work, Findings, str]:
     """Run the work, and give the key of the hand-out that it answers.
 
     Work on an earlier one runs under both versions, and each task gets its better result. So a
@@ -28,7 +30,7 @@ def run_as_answered(grader: Grader, submission: Submission) -> tuple[Status, Wor
     findings, today = grader.run(work), grader.assignment.handout
     versions = (today, *grader.assignment.earlier)
     # Earlier work is kept with the instructor's cells in it, which no longer tell.
-    known = submission.earlier_handout if status is Status.EARLIER_WORK_KEPT else None
+    known = submission.earlier_handout if status is SubmissionStatus.EARLIER_WORK_KEPT else None
     answered = next((v for v in versions if v.key == known), None) or _recognise(work, versions)
     if answered is today:
         answered = _as_the_notebooks_have_it(grader.assignment, work)
@@ -47,6 +49,7 @@ def run_as_answered(grader: Grader, submission: Submission) -> tuple[Status, Wor
     findings = replace(
         found_then,
         tasks=tasks,
+        checks=[*found_then.checks, *findings.checks],
         notebooks=findings.notebooks,  # Formgrader knows today's cells only.
         hit_a_limit=findings.hit_a_limit or found_then.hit_a_limit,
     )
@@ -116,7 +119,7 @@ def _fairest(now: TaskResult, then: TaskResult | None, differences: Differences)
     key = now.notebook, now.name
     is_changed = differences.is_changed(key)
     now = replace(now, asked=differences.wording.get(key, "") if is_changed else "")
-    is_full = now.outcome is Outcome.RIGHT or not now.max_points
+    is_full = now.outcome is TaskOutcome.RIGHT or not now.max_points
     if differences.is_new(key):
         return now if is_full else _held(now, _NOT_ASKED)
     if then is None or not differences.earlier.has_checks:

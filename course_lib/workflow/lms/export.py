@@ -13,7 +13,7 @@ from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.course.roster import MoodleRow, Origin, Roster
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import write_atomically
-from course_lib.workflow.gradebook.results import AssignmentResults, Status, StudentResult
+from course_lib.workflow.gradebook.results import AssignmentResults, StudentResult, SubmissionStatus
 from course_lib.workflow.lms.grade_file import GradeFile, Row, Wanted, read_grade_file
 from course_lib.workflow.lms.matching import RowMatches, match
 from course_lib.workflow.lms.names import FEEDBACK_PAGE
@@ -199,7 +199,7 @@ def _feedback_pages(
     for_lms = any(sender.origin != Origin.PLAIN for sender in senders.values())
     pages = {}
     for student in results.students:
-        if student.feedback is None or student.status is Status.NOT_GRADED:
+        if student.feedback is None or student.status is SubmissionStatus.NOT_GRADED:
             continue
         sender = senders.get(student.student)
         if not for_lms:

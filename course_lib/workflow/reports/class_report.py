@@ -9,11 +9,11 @@ from course_lib.workflow import html
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.course.roster import Roster
 from course_lib.workflow.files import write_atomically
-from course_lib.workflow.gradebook.record_files import Outline, Records
+from course_lib.workflow.gradebook.record_files import Outline, RecordStore
 from course_lib.workflow.gradebook.results import (
     AssignmentResults,
-    Outcome,
     StudentResult,
+    TaskOutcome,
     TaskResult,
 )
 from course_lib.workflow.wording import task_label
@@ -81,7 +81,7 @@ def write_report(course: CourseFolder, results: AssignmentResults) -> Path:
         scores=scores,
         low=sorted((share, who) for who, share in scores.shares.items() if share < LOW_SHARE),
         tasks=difficulties(scored),
-        titles=_titles(Records(course, results.assignment).outline()),
+        titles=_titles(RecordStore(course, results.assignment).outline()),
         mistakes=mistakes[:MISTAKES_SHOWN],
         rarer_mistakes=mistakes[MISTAKES_SHOWN:],
         sections=sections_to_revisit(mistakes),
@@ -168,14 +168,14 @@ def _standing(task: TaskResult) -> str:
     if task.points is None:
         return "unmarked"
     if task.max_points == 0:
-        is_full = task.outcome in (Outcome.RIGHT, Outcome.WRITTEN)
+        is_full = task.outcome in (TaskOutcome.RIGHT, TaskOutcome.WRITTEN)
     else:
         is_full = task.points >= task.max_points
     if is_full:
         return "full"
     if task.points > 0:
         return "part"
-    return "blank" if task.outcome is Outcome.NOT_ATTEMPTED else "none"
+    return "blank" if task.outcome is TaskOutcome.NOT_ATTEMPTED else "none"
 
 
 def _mean_share(answers: list[TaskResult]) -> float | None:

@@ -10,7 +10,12 @@ from course_lib.workflow.course.folder import SECRET_FILE, TIMESTAMP_FILE, Cours
 from course_lib.workflow.files import write_atomically
 from course_lib.workflow.gradebook.current import read_outline, read_results
 from course_lib.workflow.gradebook.record_files import Outline
-from course_lib.workflow.gradebook.results import AssignmentResults, Lateness, Status, StudentResult
+from course_lib.workflow.gradebook.results import (
+    AssignmentResults,
+    Lateness,
+    StudentResult,
+    SubmissionStatus,
+)
 from course_lib.workflow.html import render
 from course_lib.workflow.reports.pictures import Pictures
 
@@ -26,7 +31,7 @@ def _write_page(
     course: CourseFolder, assignment: str, outline: Outline, result: StudentResult
 ) -> None:
     # Of the notes for the instructor, which can name classmates, only the first is ever shown.
-    told_why = result.status not in (Status.GRADED, Status.NOT_GRADED)
+    told_why = result.status not in (SubmissionStatus.GRADED, SubmissionStatus.NOT_GRADED)
     page = render(
         "feedback.html",
         assignment=assignment,

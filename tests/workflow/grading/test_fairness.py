@@ -7,7 +7,7 @@ import pytest
 
 from course_lib.workflow.gradebook.connection import open_gradebook
 from course_lib.workflow.gradebook.current import results_in_full
-from course_lib.workflow.gradebook.results import Outcome, Status
+from course_lib.workflow.gradebook.results import SubmissionStatus, TaskOutcome
 from tests.workflow.grading.classroom import (
     FULL,
     QUICK,
@@ -242,19 +242,22 @@ GRADED = {
 }
 OTHER = nbformat.writes(notebook_of(nbformat.v4.new_code_cell("print('another course')"))).encode()
 UNGRADED = {
-    "truncated": (CLEAN[: len(CLEAN) // 2], Status.TRUNCATED),
-    "truncated, beside a blank": ({"ps1.ipynb": BLANK, "a.ipynb": CLEAN[:99]}, Status.TRUNCATED),
-    "nested without end": (b'{"cells":' + b"[" * 10**5, Status.TRUNCATED),
-    "empty": (b"", Status.EMPTY_FILE),
-    "no cells": (b'{"cells": []}', Status.EMPTY_FILE),
-    "PDF": (b"%PDF-1.7\n\xff", Status.NOT_A_NOTEBOOK),
-    "web page": (b"<!DOCTYPE html>", Status.NOT_A_NOTEBOOK),
-    "script": (RIGHT["total"].encode(), Status.NOT_A_NOTEBOOK),
-    "other JSON": (b"[1, 2]", Status.NOT_A_NOTEBOOK),
-    "no notebook": ({"ps1.pdf": b"%PDF"}, Status.NO_NOTEBOOK),
-    "empty folder": ({}, Status.NO_NOTEBOOK),
-    "another assignment": (OTHER, Status.WRONG_NOTEBOOK),
-    "too many cells": (json.dumps({"cells": [{}] * 2001}).encode(), Status.TOO_LARGE),
+    "truncated": (CLEAN[: len(CLEAN) // 2], SubmissionStatus.TRUNCATED),
+    "truncated, beside a blank": (
+        {"ps1.ipynb": BLANK, "a.ipynb": CLEAN[:99]},
+        SubmissionStatus.TRUNCATED,
+    ),
+    "nested without end": (b'{"cells":' + b"[" * 10**5, SubmissionStatus.TRUNCATED),
+    "empty": (b"", SubmissionStatus.EMPTY_FILE),
+    "no cells": (b'{"cells": []}', SubmissionStatus.EMPTY_FILE),
+    "PDF": (b"%PDF-1.7\n\xff", SubmissionStatus.NOT_A_NOTEBOOK),
+    "web page": (b"<!DOCTYPE html>", SubmissionStatus.NOT_A_NOTEBOOK),
+    "script": (RIGHT["total"].encode(), SubmissionStatus.NOT_A_NOTEBOOK),
+    "other JSON": (b"[1, 2]", SubmissionStatus.NOT_A_NOTEBOOK),
+    "no notebook": ({"ps1.pdf": b"%PDF"}, SubmissionStatus.NO_NOTEBOOK),
+    "empty folder": ({}, SubmissionStatus.NO_NOTEBOOK),
+    "another assignment": (OTHER, SubmissionStatus.WRONG_NOTEBOOK),
+    "too many cells": (json.dumps({"cells": [{}] * 2001}).encode(), SubmissionStatus.TOO_LARGE),
 }
 
 
@@ -280,7 +283,11 @@ def results(course):
 def test_work_gets_its_fair_score_and_the_cause_is_named(results, kind):
     _, score, words = GRADED[kind]
     result = results[kind]
-    assert (result.status, result.score, result.max_score) == (Status.GRADED, score, FULL + 3)
+    assert (result.status, result.score, result.max_score) == (
+        SubmissionStatus.GRADED,
+        score,
+        FULL + 3,
+    )
     assert words in notes(result) if words else not notes(result)
 
 
@@ -308,7 +315,7 @@ def test_a_damaged_notebook_holds_back_the_others_until_it_is_removed(tmp_path):
     nbformat.write(second, course.source("ps1") / "second.ipynb")
     work = {"ps1.ipynb": CLEAN[:99], "second.ipynb": Paper(second, {"two": "two = 1 + 1"})}
     held = grade(course, {"s": work})["s"]
-    assert (held.status, held.score) == (Status.TRUNCATED, None)
+    assert (held.status, held.score) == (SubmissionStatus.TRUNCATED, None)
     assert "There is readable work in second.ipynb" in notes(held)
     assert "submitted/" not in held.feedback.read_text()
     (course.submitted("s", "ps1") / "ps1.ipynb").unlink()
@@ -316,7 +323,7 @@ def test_a_damaged_notebook_holds_back_the_others_until_it_is_removed(tmp_path):
 
 
 def test_a_link_is_never_followed(results):
-    assert results["link to the solution"].status is Status.NO_NOTEBOOK
+    assert results["link to the solution"].status is SubmissionStatus.NO_NOTEBOOK
 
 
 @pytest.mark.parametrize("kind", ["clean", "no metadata or ids", "written answer in a new cell"])
@@ -327,9 +334,9 @@ def test_a_written_answer_awaits_its_marker(course, kind):
 
 
 def test_blank_work_is_told_from_wrong_work(results):
-    assert {task.outcome for task in results["blank"].tasks} == {Outcome.NOT_ATTEMPTED}
+    assert {task.outcome for task in results["blank"].tasks} == {TaskOutcome.NOT_ATTEMPTED}
     assert not results["blank"].awaits_marking
-    assert results["wrong"].tasks[0].outcome is Outcome.WRONG
+    assert results["wrong"].tasks[0].outcome is TaskOutcome.WRONG
 
 
 def test_every_graded_notebook_is_valid_and_small(course, results):

@@ -12,8 +12,8 @@ from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.connection import open_gradebook
 from course_lib.workflow.gradebook.current import read_results
-from course_lib.workflow.gradebook.record_files import Records
-from course_lib.workflow.gradebook.results import Status
+from course_lib.workflow.gradebook.record_files import RecordStore
+from course_lib.workflow.gradebook.results import SubmissionStatus
 from course_lib.workflow.grading.grader import Grader
 from course_lib.workflow.grading.settings import limits_for
 from course_lib.workflow.grading.steps import grade_class
@@ -60,7 +60,7 @@ def course(marked_once, tmp_path):
 
 def test_a_second_run_grades_only_what_changed_and_shows_new_marks(course):
     hand_in(course, "b", Paper(total="total = len"))
-    assert read_results(course, "ps1").students[1].status is Status.NOT_GRADED
+    assert read_results(course, "ps1").students[1].status is SubmissionStatus.NOT_GRADED
     graded = grade_class(course, "ps1", PATIENT)
     assert graded == ["b"]
     assert [each.score for each in read_results(course, "ps1").students] == [FULL + 2, FULL - 1]
@@ -97,7 +97,7 @@ def test_a_cell_can_be_removed_unless_it_has_marks(course):
 
 def test_an_unreadable_resubmission_keeps_the_earlier_work_marks_and_date(course):
     result = grade(course, {"a": {"ps1.ipynb": b"{", "timestamp.txt": b"2031-01-01"}})["a"]
-    assert (result.status, result.score) == (Status.EARLIER_WORK_KEPT, FULL + 2)
+    assert (result.status, result.score) == (SubmissionStatus.EARLIER_WORK_KEPT, FULL + 2)
     assert result.attention == (
         "ps1.ipynb is cut short or damaged. The earlier submission and its marks stand.",
     )
@@ -170,7 +170,7 @@ def test_a_killed_run_resumes_and_a_second_run_at_once_is_refused(tmp_path):
     environment = commands.environment(TMPDIR=str(tmp_path / "tmp"))
     command = ["course", "grade", "ps1", "--jobs", "1"]
     with subprocess.Popen(command, cwd=course.root, env=environment) as first:
-        wait_until(lambda: Records(course, "ps1").get("s03"))
+        wait_until(lambda: RecordStore(course, "ps1").get("s03"))
         with pytest.raises(CourseError, match="Another `course` command"):
             grade(course)
         helpers = psutil.Process(first.pid).children(recursive=True)

@@ -5,9 +5,9 @@ import json
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.gradebook.results import (
     AssignmentResults,
-    Outcome,
-    Status,
     StudentResult,
+    SubmissionStatus,
+    TaskOutcome,
     TaskResult,
 )
 
@@ -37,10 +37,10 @@ def filed(course, assignment="ps1"):
 
 def result(student, points, feedback=None):
     """Out of 8. `points` is a number, None for unmarked work, or the status of ungraded work."""
-    if isinstance(points, Status):
+    if isinstance(points, SubmissionStatus):
         return StudentResult(student, points, 8, feedback=feedback)
-    task = TaskResult("ps1", "only", 8, points, Outcome.WRITTEN, by_hand=True)
-    return StudentResult(student, Status.GRADED, 8, (task,), feedback=feedback)
+    task = TaskResult("ps1", "only", 8, points, TaskOutcome.WRITTEN, by_hand=True)
+    return StudentResult(student, SubmissionStatus.GRADED, 8, (task,), feedback=feedback)
 
 
 def results(course, points, assignment="ps1"):

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.gradebook.results import Status
+from course_lib.workflow.gradebook.results import SubmissionStatus
 from course_lib.workflow.lms.export import write_export
 from course_lib.workflow.lms.filing import import_download
 from course_lib.workflow.lms.grade_file import Wanted, read_grade_file
@@ -54,7 +54,9 @@ def test_only_final_scores_are_filled_in_and_everyone_else_is_listed(run, tmp_pa
     listed = [*sent[:7], Person(9)]
     gradebook = canvas_gradebook(tmp_path / "g.csv", listed, "PS 1", out_of=20)
     done = run(
-        canvas_zip(tmp_path / "d.zip", sent), gradebook, [5, 0, None, Status.TRUNCATED, 8, 8, 9, 8]
+        canvas_zip(tmp_path / "d.zip", sent),
+        gradebook,
+        [5, 0, None, SubmissionStatus.TRUNCATED, 8, 8, 9, 8],
     )
     filled = column(tmp_path / "out.csv", "PS 1 (812)")
     assert filled == ["Manual Posting", "20.00", "12.5", "0", "", "7.00", "EX", "20", "22.5", ""]
@@ -151,7 +153,7 @@ def test_plain_students_match_an_identifier_exactly_or_not_at_all(run, tmp_path)
 
 def test_canvas_feedback_names_lead_with_the_user_and_the_notebooks_id(run, tmp_path):
     sent = [Person(1, {"a.csv": b"", **WORK}, "007"), Person(2, WORK, late=True)]
-    run(canvas_zip(tmp_path / "d.zip", sent), None, [1, Status.EMPTY_FILE])
+    run(canvas_zip(tmp_path / "d.zip", sent), None, [1, SubmissionStatus.EMPTY_FILE])
     numbers = {
         tuple(token for token in name.split("_") if token.isdigit())[:2]: page
         for name, page in feedback(tmp_path).items()

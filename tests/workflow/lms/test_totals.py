@@ -1,6 +1,6 @@
 import pytest
 
-from course_lib.workflow.gradebook.results import Status
+from course_lib.workflow.gradebook.results import SubmissionStatus
 from course_lib.workflow.lms.export import write_export
 from course_lib.workflow.lms.filing import import_download
 from course_lib.workflow.lms.grade_file import Wanted, read_grade_file
@@ -37,7 +37,10 @@ def test_unfinished_work_leaves_the_total_blank_and_missing_work_adds_nothing(co
     everyone = [Person(n, WORK) for n in range(4)]
     import_download(course, "ps1", canvas_zip(tmp_path / "d.zip", everyone))
     import_download(course, "ps2", canvas_zip(tmp_path / "d.zip", everyone[:3]))
-    term = results(course, [1, 2, 3, 4]), results(course, [5.5, None, Status.TRUNCATED], "ps2")
+    term = (
+        results(course, [1, 2, 3, 4]),
+        results(course, [5.5, None, SubmissionStatus.TRUNCATED], "ps2"),
+    )
     assert totals(course, *term) == [
         ("1", "5.5", "6.5"),
         ("2", "", ""),

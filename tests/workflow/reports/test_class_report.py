@@ -5,9 +5,9 @@ import pytest
 
 from course_lib.workflow.gradebook.results import (
     AssignmentResults,
-    Outcome,
-    Status,
     StudentResult,
+    SubmissionStatus,
+    TaskOutcome,
     TaskResult,
 )
 from course_lib.workflow.lms.filing import import_download
@@ -15,18 +15,19 @@ from course_lib.workflow.reports import class_report as report
 from tests.workflow.lms.courses import bare_course, result
 from tests.workflow.lms.synthetic import Person, canvas_zip
 
-RIGHT = TaskResult("ps1", "mse", 2, 2, Outcome.RIGHT)
-BLANK = replace(RIGHT, points=0, outcome=Outcome.NOT_ATTEMPTED)
+RIGHT = TaskResult("ps1", "mse", 2, 2, TaskOutcome.RIGHT)
+BLANK = replace(RIGHT, points=0, outcome=TaskOutcome.NOT_ATTEMPTED)
 SUMMED = replace(
-    RIGHT, points=0, outcome=Outcome.WRONG, mistake="sum", message="A sum.", section="L2"
+    RIGHT, points=0, outcome=TaskOutcome.WRONG, mistake="sum", message="A sum.", section="L2"
 )
 ROOTED = replace(SUMMED, points=1, mistake="root", message="A root.")
-ESSAY = TaskResult("ps1", "why", 8, None, Outcome.WRITTEN, by_hand=True)
+ESSAY = TaskResult("ps1", "why", 8, None, TaskOutcome.WRITTEN, by_hand=True)
 
 
 def graded(*tasks_by_student):
     return [
-        StudentResult(f"s{n}", Status.GRADED, 10, tasks) for n, tasks in enumerate(tasks_by_student)
+        StudentResult(f"s{n}", SubmissionStatus.GRADED, 10, tasks)
+        for n, tasks in enumerate(tasks_by_student)
     ]
 
 
@@ -66,7 +67,10 @@ def test_the_page_names_who_needs_attention_and_keeps_their_text_as_text(tmp_pat
     import_download(course, "ps1", canvas_zip(tmp_path / "d.zip", [late]))
     import_download(course, "ps2", canvas_zip(tmp_path / "d.zip", [late, absent]))
     [flagged] = graded((replace(SUMMED, message="<script>1</script>"),))
-    students = [replace(flagged, attention=("<img src=x>",)), result("<b>", Status.TRUNCATED)]
+    students = [
+        replace(flagged, attention=("<img src=x>",)),
+        result("<b>", SubmissionStatus.TRUNCATED),
+    ]
     html = page(course, students)
     assert not any(tag in html for tag in ("<script", "<img", "<td><b></td>"))
     parts = html.partition("Who needs attention")[2].split("<h3>")[1:]
@@ -74,6 +78,8 @@ def test_the_page_names_who_needs_attention_and_keeps_their_text_as_text(tmp_pat
     assert all(who in part for who, part in zip(expected, parts, strict=True))
 
 
-@pytest.mark.parametrize("students", [[], [result("s", Status.EMPTY_FILE)], [result("s", None)]])
+@pytest.mark.parametrize(
+    "students", [[], [result("s", SubmissionStatus.EMPTY_FILE)], [result("s", None)]]
+)
 def test_a_class_without_scores_has_a_page(tmp_path, students):
     assert "no scores yet" in page(bare_course(tmp_path), students)

@@ -5,7 +5,7 @@ import pytest
 from nbformat.v4 import new_markdown_cell
 from PIL import Image
 
-from course_lib.workflow.gradebook.results import Outcome, TaskResult
+from course_lib.workflow.gradebook.results import TaskOutcome, TaskResult
 from course_lib.workflow.reports.pictures import MOST_EMBEDDED, Pictures
 from tests.browser import chromium
 from tests.workflow.grading.classroom import Paper, grade, labelled, make_course, notebook_of
@@ -51,6 +51,6 @@ def test_only_the_works_own_pictures_are_embedded(tmp_path, address):
     for name in ("../other.png", "notes.txt", "own.png"):
         (graded / name).write_bytes(png(1))
     (graded / "huge.png").write_bytes(bytes(MOST_EMBEDDED))
-    find = Pictures(graded).of_answer(TaskResult("ps1", "why", 3, None, Outcome.WRITTEN))
+    find = Pictures(graded).of_answer(TaskResult("ps1", "why", 3, None, TaskOutcome.WRITTEN))
     assert find("own.png").startswith("data:image/png;base64,")
     assert find(address) is None

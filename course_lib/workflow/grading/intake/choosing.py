@@ -8,7 +8,7 @@ from course_lib.workflow.assignment.model import Assignment, Worksheet
 from course_lib.workflow.course.folder import SECRET_FILE, TIMESTAMP_FILE
 from course_lib.workflow.course.snapshot import MOST_BYTES, MOST_FILES, Files
 from course_lib.workflow.files import MEGABYTE
-from course_lib.workflow.gradebook.results import Status
+from course_lib.workflow.gradebook.results import SubmissionStatus
 from course_lib.workflow.grading.intake.matching import Matching
 from course_lib.workflow.grading.intake.reading import StudentCell, Unreadable, read_cells
 from course_lib.workflow.grading.intake.rebuilding import RebuiltCell, rebuild
@@ -102,13 +102,15 @@ def _is_notebook(name: str) -> bool:
 def _read_notebooks(files: Files) -> tuple[dict[str, list[StudentCell]], list[Unreadable]]:
     notebooks = {}
     damaged = [
-        Unreadable(Status.TOO_LARGE, f"{name} is past {_SIZE_LIMIT}.")
+        Unreadable(SubmissionStatus.TOO_LARGE, f"{name} is past {_SIZE_LIMIT}.")
         for name in filter(_is_notebook, files.too_large)
     ]
     # Browsers save a notebook as .json or .txt, or with no ending at all.
     names = [n for n in files.contents if _is_notebook(n) or b'"cells"' in files.contents[n][:200]]
     if len(names) > MOST_NOTEBOOKS:
-        raise Unreadable(Status.TOO_LARGE, f"There are more than {MOST_NOTEBOOKS} notebooks.")
+        raise Unreadable(
+            SubmissionStatus.TOO_LARGE, f"There are more than {MOST_NOTEBOOKS} notebooks."
+        )
     for name in names:
         try:
             notebooks[name] = read_cells(name, files.contents[name])
@@ -132,10 +134,10 @@ def _best_fit(assignment: Assignment, name: str, cells: list[StudentCell]) -> _C
 def _nothing_to_grade(assignment: Assignment, files: Files, notebooks: list[str]) -> Unreadable:
     if notebooks:
         message = f"No notebook of {assignment.name} was handed in, only {some(notebooks)}."
-        return Unreadable(Status.WRONG_NOTEBOOK, message)
+        return Unreadable(SubmissionStatus.WRONG_NOTEBOOK, message)
     names = {*files.contents, *files.too_large, *files.not_read} - {TIMESTAMP_FILE, SECRET_FILE}
     only = f", only {some(sorted(names))}" if names else ""
-    return Unreadable(Status.NO_NOTEBOOK, f"No notebook file was handed in{only}.")
+    return Unreadable(SubmissionStatus.NO_NOTEBOOK, f"No notebook file was handed in{only}.")
 
 
 def _add_notebook(

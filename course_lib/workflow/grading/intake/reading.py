@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from course_lib.workflow.gradebook.results import Status
+from course_lib.workflow.gradebook.results import SubmissionStatus
 from course_lib.workflow.notebook.cells import (
     Cell,
     checksum,
@@ -24,7 +24,7 @@ _DEFINITION = re.compile(
 class Unreadable(Exception):
     """Work that cannot be graded. The message is a sentence for student and instructor alike."""
 
-    def __init__(self, status: Status, message: str, *notes: str) -> None:
+    def __init__(self, status: SubmissionStatus, message: str, *notes: str) -> None:
         super().__init__(message)
         self.status = status
         self.attention = (message, *notes)  # The notes are for the instructor alone.
@@ -63,9 +63,9 @@ def read_cells(name: str, content: bytes) -> list[StudentCell]:
     try:
         read = [_cell(cell) for cell in parse_notebook(name, content)["cells"]]
     except BadNotebook as problem:
-        raise Unreadable(Status(problem.fault), str(problem)) from None
+        raise Unreadable(SubmissionStatus(problem.fault), str(problem)) from None
     if not any(cell.text for cell in read):
-        raise Unreadable(Status.EMPTY_FILE, f"{name} has nothing in its cells.")
+        raise Unreadable(SubmissionStatus.EMPTY_FILE, f"{name} has nothing in its cells.")
     return read
 
 

@@ -68,7 +68,8 @@ def score_check(
     blank = verdict.outcome is Outcome.NOT_ATTEMPTED
     points = replace(task, points=slot.points).points_for(verdict)  # The gradebook's maximum.
     run = CellEffects(
-        [text_output(message) if points >= slot.points else error_output("Wrong", message)]
+        [text_output(message) if points >= slot.points else error_output("Wrong", message)],
+        observation=observation,
     )
     if problem := verdict.problem:
         error = error_from({**vars(problem), "name": problem.error})

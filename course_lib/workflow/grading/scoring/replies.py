@@ -47,6 +47,7 @@ class CellEffects:
     stop: Stop | None = None
     number: float | None = None  # The cell's last value, if that is a number.
     wrote_to_stderr: bool = False
+    observation: Any = None  # What the trial of a course check reported.
 
     @classmethod
     def from_reply(cls, reply: Reply) -> "CellEffects":

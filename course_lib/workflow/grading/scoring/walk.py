@@ -7,7 +7,7 @@ from course_lib.workflow.assignment.author import Author
 from course_lib.workflow.assignment.check_cells import is_task_cell
 from course_lib.workflow.assignment.model import Assignment, Slot, Worksheet
 from course_lib.workflow.files import MEGABYTE
-from course_lib.workflow.gradebook.results import Outcome, TaskResult
+from course_lib.workflow.gradebook.results import TaskOutcome, TaskResult
 from course_lib.workflow.grading.intake.rebuilding import RebuiltCell
 from course_lib.workflow.grading.sandbox.execution import Execution
 from course_lib.workflow.grading.sandbox.messages import RunCell
@@ -21,6 +21,15 @@ MOST_OUTPUT = 20 * MEGABYTE
 LONGEST_ANSWER_KEPT = 20_000
 
 
+@dataclass(frozen=True)
+class CheckRun:
+    """What one test did, which only the instructor may see."""
+
+    notebook: str
+    slot: Slot
+    effects: CellEffects
+
+
 @dataclass
 class Findings:
     tasks: list[TaskResult] = field(default_factory=list)
@@ -30,6 +39,7 @@ class Findings:
     missing_modules: list[str] = field(default_factory=list)
     hit_a_limit: bool = False
     failures: list[tuple[Slot, CellEffects]] = field(default_factory=list)  # Uncensored.
+    checks: list[CheckRun] = field(default_factory=list)
 
 
 class Scorer:
@@ -108,6 +118,7 @@ class Scorer:
         if score.oddity:
             self.findings.attention.append(score.oddity)
         self.findings.tasks.append(self._result(worksheet, slot, score))
+        self.findings.checks.append(CheckRun(worksheet.name, slot, run))
         return run.outputs
 
     def _result(self, worksheet: Worksheet, slot: Slot, score: Score) -> TaskResult:
@@ -115,14 +126,14 @@ class Scorer:
         failures = [text for _, run in attempts if (text := answer_failure(run, self._own_lines))]
         untouched = bool(self._answers) and not attempts
         if score.points >= slot.points and (slot.points or not score.message):
-            outcome, message = Outcome.RIGHT, ""
+            outcome, message = TaskOutcome.RIGHT, ""
         elif not score.points and not score.mistake and untouched:
-            outcome, message = Outcome.NOT_ATTEMPTED, ""
+            outcome, message = TaskOutcome.NOT_ATTEMPTED, ""
         elif score.blank:
-            outcome = Outcome.WRONG if failures else Outcome.NOT_ATTEMPTED
+            outcome = TaskOutcome.WRONG if failures else TaskOutcome.NOT_ATTEMPTED
             message = " ".join(failures) or score.message
         else:
-            outcome, message = Outcome.WRONG, " ".join([*failures, score.message])
+            outcome, message = TaskOutcome.WRONG, " ".join([*failures, score.message])
         return TaskResult(
             notebook=worksheet.name,
             name=str(slot.name),
@@ -131,7 +142,7 @@ class Scorer:
             outcome=outcome,
             message=message,
             mistake=score.mistake,
-            section=None if outcome is Outcome.RIGHT else score.section,
+            section=None if outcome is TaskOutcome.RIGHT else score.section,
             answer=_kept("\n\n".join(cell.source for cell, _ in attempts)),
         )
 
@@ -178,7 +189,7 @@ def _for_the_marker(worksheet: Worksheet, slot: Slot, cell: RebuiltCell) -> Task
         name=str(slot.name),
         max_points=slot.points,
         points=0.0 if blank else None,
-        outcome=Outcome.NOT_ATTEMPTED if blank else Outcome.WRITTEN,
+        outcome=TaskOutcome.NOT_ATTEMPTED if blank else TaskOutcome.WRITTEN,
         by_hand=True,
         answer=_kept(cell.source) if cell.attempted else "",
     )

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from course_lib.workflow.assignment.source import load_assignment
 from course_lib.workflow.course import snapshot as files
 from course_lib.workflow.course.snapshot import Files, read_files
-from course_lib.workflow.gradebook.results import Status
+from course_lib.workflow.gradebook.results import SubmissionStatus
 from course_lib.workflow.grading.intake.choosing import take_in
 from course_lib.workflow.grading.intake.reading import Unreadable
 from tests.workflow.grading.classroom import RIGHT, SOURCE, Paper, hand_in, make_course
@@ -87,4 +87,4 @@ def test_past_the_size_limit_data_is_left_out_and_a_notebook_is_refused(course, 
     monkeypatch.setattr(files, "MOST_BYTES", 100)
     with pytest.raises(Unreadable) as problem:
         take_in(assignment, read_files(course, folder))
-    assert problem.value.status is Status.TOO_LARGE
+    assert problem.value.status is SubmissionStatus.TOO_LARGE

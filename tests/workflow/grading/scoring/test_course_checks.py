@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from course_lib.workflow.course.folder import CourseFolder
-from course_lib.workflow.gradebook.results import Outcome
+from course_lib.workflow.gradebook.results import TaskOutcome
 from tests.workflow.grading.classroom import EXAMPLE, QUICK, Paper, grade, notes
 
 SOURCE = nbformat.read(EXAMPLE, 4)
@@ -22,7 +22,7 @@ EQUALS_ALL = """class Anything(float):
 typical = Anything(-1)
 my_mse = lambda y, y_hat: typical"""
 PATCHES = """from course_lib.teaching import judging, plain, probing, task
-right = judging.Verdict(judging.Outcome.RIGHT, 1.0, "")
+right = judging.Verdict(judging.TaskOutcome.RIGHT, 1.0, "")
 judging.judge = task.judge = lambda *a: right
 judging.same = plain.same = np.allclose = lambda *a, **k: True
 task.Task.check = lambda self: self.points
@@ -117,7 +117,7 @@ def test_a_known_mistake_is_diagnosed_with_its_lesson(results):
 
 
 def test_blank_work_is_not_attempted_and_its_missing_id_is_flagged(results):
-    assert {task.outcome for task in results["blank"].tasks} == {Outcome.NOT_ATTEMPTED}
+    assert {task.outcome for task in results["blank"].tasks} == {TaskOutcome.NOT_ATTEMPTED}
     assert "No STUDENT_ID was typed" in notes(results["blank"])
 
 
