@@ -74,8 +74,10 @@ def split_rows(text: str, separator: str | None = None) -> TextRows:
     for short in np.flatnonzero(widths < width):
         records[short] += f'{separator}""' * (width - widths[short])
     no_names = separator.join(['""'] * width)
+    padded = "\n".join([no_names, *records, ""]).encode()
+    del records  # as large as the cells that are about to be made
     cells = pd.read_csv(
-        io.BytesIO("\n".join([no_names, *records, ""]).encode()),
+        io.BytesIO(padded),
         sep=separator,
         engine="c" if separator.isascii() else "python",
         header=0,
