@@ -1,6 +1,6 @@
 """`read_table` beside pandas, which makes none of its checks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -47,6 +47,7 @@ def jobs() -> Iterator[Job]:
 
 
 def job(name: str, table: pd.DataFrame, path: Path) -> Job:
+    read: Callable[[], object]
     if path.suffix == ".csv":
         table.to_csv(path, index=False)
         peer, read = "`read_csv`", partial(pd.read_csv, path)
