@@ -36,16 +36,21 @@ def init(
     sample_class: Annotated[
         int, typer.Option(metavar="N", min=0, max=10_000, help="Add N synthetic students.")
     ] = 0,
+    public: Annotated[
+        bool, typer.Option("--public", help="Copy the public edition, whose solutions anyone has.")
+    ] = False,
 ) -> None:
-    """Make a private course folder with the assignments and a seed of its own."""
+    """Make a course folder, with a seed and a private edition of the assignments of its own."""
     from course_lib.workflow.assignment.sample_class import add_sample_class
     from course_lib.workflow.course.folder import SEED_FILE
     from course_lib.workflow.course.init import init_course
 
-    course, added = init_course(directory)
+    course, added = init_course(directory, public)
     typer.echo(f"{course.root}: {count(len(added), 'assignment')} added.")
     for name in added:
         typer.echo(f"  {name}")
+    if added and not public:
+        typer.echo("Hand out what `course release` writes: students' workspaces set other tasks.")
     if sample_class:
         add_sample_class(course, sample_class, course.assignments())
         typer.echo(f"Each assignment has work from {count(sample_class, 'synthetic student')}.")

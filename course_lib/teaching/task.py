@@ -20,6 +20,8 @@ from course_lib.teaching.probing import Observation, Trial
 from course_lib.teaching.problems import Problem
 
 SEED_VARIABLE = "WILL_IT_PREDICT_SEED"
+# The known mistake, in each task of a private edition, of answering the public edition's task.
+PUBLIC_SOLUTION = "public_solution"
 
 
 class NotAttempted(Exception):

@@ -19,6 +19,13 @@ from course_lib.workflow.notebook.handout import make_handout
 
 PATHS = {path.stem: path for path in materials.assignment_notebooks()}
 STUDENTS = [f"synthetic-{number}" for number in range(6)]
+HEADINGS = {
+    f"Lesson {path.name[:2]}: {heading}"
+    for path in materials.lesson_notebooks()
+    for cell in nbformat.read(path, 4).cells
+    if cell.cell_type == "markdown"
+    for heading in re.findall(r"^#+ (.+)$", cell.source, re.MULTILINE)
+}
 each_assignment = pytest.mark.parametrize("name", PATHS)
 
 
@@ -89,17 +96,10 @@ def test_the_reference_and_each_known_mistake_are_recognised_as_a_student_would_
 
 @each_assignment
 def test_sections_to_reread_exist(name):
-    headings = {
-        f"Lesson {path.name[:2]}: {heading}"
-        for path in materials.lesson_notebooks()
-        for cell in nbformat.read(path, 4).cells
-        if cell.cell_type == "markdown"
-        for heading in re.findall(r"^#+ (.+)$", cell.source, re.MULTILINE)
-    }
     for task in tasks(name):
         exercise = task.exercise(STUDENTS[0])
         named = {exercise.section, *(m.section for m in exercise.mistakes if m.section)}
-        assert named - headings == set()
+        assert named - HEADINGS == set()
 
 
 @each_assignment

@@ -5,8 +5,8 @@ import pytest
 from course_lib.teaching.task import CheckFailed
 from tests.assignments.test_every_assignment import PATHS, STUDENTS, tasks
 
-# The example counts each side's rows, and does not compare one seed's rows with another's.
-LEFT_TO_GRADING = {"never_shuffled", "unseeded"}
+# The example counts each side's rows, in whole shares, and does not compare two seeds' rows.
+LEFT_TO_GRADING = {"never_shuffled", "unseeded", "rounded_down", "rounded_up"}
 
 
 @pytest.mark.parametrize("name", sorted(PATHS)[:3])

@@ -2,14 +2,17 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 import numpy as np
 
 ID_NAME = "STUDENT_ID"
 PLACEHOLDER_ID = "your-id"
 LONGEST_ID = 200
+MOST_DRAWS = 1_000
+
+Data = TypeVar("Data")
 
 
 def normalise_id(student_id: Any) -> str:
@@ -31,3 +34,17 @@ def variant_rng(student_id: Any, purpose: str) -> np.random.Generator:
     """The same random numbers for the same student and purpose, on every machine."""
     digest = hashlib.sha256(f"{purpose}/{normalise_id(student_id)}".encode()).digest()
     return np.random.default_rng(int.from_bytes(digest[:16]))
+
+
+def redrawn(
+    draw: Callable[[str], Data], student_id: Any, is_telling: Callable[[Data], Any]
+) -> Data:
+    """The student's first draw on which a wrong method cannot land on the right answer.
+
+    >>> redrawn(lambda key: variant_rng(key, "die").integers(1, 7), "s1", lambda n: n == 6).item()
+    6
+    """
+    for attempt in range(MOST_DRAWS):
+        if is_telling(data := draw(f"{normalise_id(student_id)}/draw {attempt}")):
+            return data
+    raise RuntimeError(f"None of {MOST_DRAWS:,} draws of the data meets the condition.")

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.data.variants import variant_rng
+import course_lib as cl
+from course_lib.data.variants import redrawn, variant_rng
 from course_lib.stats.inputs import Floats, Rows
 
 TRIPS = 60  # so that 5 or 10 folds are of equal size
@@ -19,6 +20,19 @@ def van_log(student_id: Any) -> tuple[Floats, Floats]:
     cooling = rng.uniform(4, 10) * np.exp((temperature - 35) / rng.uniform(5, 9))
     noise = rng.normal(0, rng.uniform(1.2, 2.4), TRIPS)
     return temperature.round(1), (rng.uniform(18, 26) + heater + cooling + noise).round(1)
+
+
+def telling_van_log(student_id: Any) -> tuple[Floats, Floats]:
+    """A `van_log` on which it matters by which rule a degree is chosen."""
+
+    def is_telling(log: tuple[Floats, Floats]) -> bool:
+        models = [cl.Polynomial(degree) for degree in range(9)]
+        errors = cl.error_curve(models, *log, cl.KFold(10, seed=1)).cv_mse
+        simpler = errors[: errors.argmin()]
+        has_a_bump = np.any(np.diff(simpler) > 0)
+        return bool(has_a_bump and simpler.min() < min(1.1 * errors.min(), np.sort(errors)[3]))
+
+    return redrawn(van_log, student_id, is_telling)
 
 
 def fold_report(student_id: Any) -> tuple[Rows, Floats]:

@@ -3,7 +3,7 @@
 import random
 
 from course_lib.data.variants import PLACEHOLDER_ID
-from course_lib.teaching.task import Task
+from course_lib.teaching.task import PUBLIC_SOLUTION, Task
 from course_lib.workflow.assignment.check_cells import answer_source, task_in
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
@@ -80,7 +80,8 @@ def _mistake(tasks: list[Task], student: str, seed: int, chance: random.Random) 
     answers = []
     for task in tasks:
         exercise = task.exercise(student, seed)
-        mistakes = [mistake.implementation for mistake in exercise.mistakes] or [exercise.reference]
+        slips = (mistake for mistake in exercise.mistakes if mistake.name != PUBLIC_SOLUTION)
+        mistakes = [mistake.implementation for mistake in slips] or [exercise.reference]
         # As in a real class, some mistakes are commoner than others.
         weights = [1 / rank for rank in range(1, len(mistakes) + 1)]
         answers.append(answer_source(exercise, chance.choices(mistakes, weights)[0]))

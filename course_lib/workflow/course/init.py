@@ -2,12 +2,15 @@
 
 from pathlib import Path
 
+from course_lib.teaching.assignments import assignment_names
 from course_lib.teaching.task import SEED_VARIABLE
 from course_lib.workflow import materials
+from course_lib.workflow.course.editions import private_edition
 from course_lib.workflow.course.folder import CONFIG_FILE, SEED_FILE, CourseFolder
 from course_lib.workflow.course.snapshot import ignored_names, visible_files
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import write_atomically
+from course_lib.workflow.notebook.files import notebook_bytes
 
 _CONFIG = f'''"""Read by nbgrader and by `course`, when they are run in this folder."""
 
@@ -29,13 +32,13 @@ if (seed := folder / "{SEED_FILE}").exists():
 _GITIGNORE = "# Solutions, students' work, grades and the seed: none of it is for publishing.\n*\n"
 
 
-def init_course(directory: Path) -> tuple[CourseFolder, list[str]]:
+def init_course(directory: Path, public: bool = False) -> tuple[CourseFolder, list[str]]:
     """Make the folder, or add to it the assignments that it lacks. Say which were added."""
     if not (directory / CONFIG_FILE).exists():
         _make_folder(directory)
     course = CourseFolder.at(directory)
     with course.lock():
-        course.seed()
+        seed = course.seed()
         offered = sorted({notebook.parent for notebook in materials.assignment_notebooks()})
         missing = [source for source in offered if source.name not in course.assignments()]
         for source in missing:
@@ -43,7 +46,10 @@ def init_course(directory: Path) -> tuple[CourseFolder, list[str]]:
             # Notebooks go last: an assignment that has one counts as complete.
             for path in sorted(files, key=lambda path: path.suffix == ".ipynb"):
                 copy = course.source(source.name) / path.relative_to(source)
-                write_atomically(copy, path.read_bytes())
+                if public or path.suffix != ".ipynb" or source.name not in assignment_names():
+                    write_atomically(copy, path.read_bytes())
+                else:
+                    write_atomically(copy, notebook_bytes(private_edition(source.name, seed)))
     return course, [source.name for source in missing]
 
 

@@ -9,6 +9,7 @@ from course_lib.workflow.course.snapshot import Files
 from course_lib.workflow.gradebook.record_files import Record
 from course_lib.workflow.gradebook.results import SubmissionStatus, TaskOutcome
 from course_lib.workflow.grading.intake.choosing import Work, take_in
+from course_lib.workflow.grading.intake.origin import notes_on_public_solutions
 from course_lib.workflow.grading.intake.reading import Unreadable
 from course_lib.workflow.grading.sandbox.execution import Execution
 from course_lib.workflow.grading.sandbox.launcher import ForkServer
@@ -104,4 +105,4 @@ def _concerns(findings: Findings) -> list[str]:
         concerns.append("No STUDENT_ID was typed, so the work is graded on the shared variant.")
     if len(findings.variants) > 1:
         concerns.append(f"STUDENT_ID changes along the way: {', '.join(findings.variants)}.")
-    return concerns
+    return [*concerns, *notes_on_public_solutions(findings.tasks)]

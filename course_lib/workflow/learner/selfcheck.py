@@ -19,6 +19,7 @@ from course_lib.workflow.notebook.cells import (
     is_locked,
     is_test,
 )
+from course_lib.workflow.notebook.edition import edition_of
 from course_lib.workflow.notebook.files import read_notebook
 from course_lib.workflow.notebook.handout import make_handout, unanswered
 from course_lib.workflow.notebook.regions import Region
@@ -64,7 +65,7 @@ def _handout_behind(notebook: Notebook) -> Notebook:
     texts = {cell["source"] for cell in notebook["cells"]}
     stamps = {str(stamp) for cell in notebook["cells"] if (stamp := grading(cell).get("checksum"))}
     is_a_source = any(map(Region.HIDDEN_TESTS.is_in, texts))
-    for source in [] if is_a_source else materials.assignment_notebooks():
+    for source in [] if is_a_source or edition_of(notebook) else materials.assignment_notebooks():
         handout = make_handout(read_notebook(source))
         prose = {cell["source"] for cell in handout["cells"] if is_locked(cell)}
         own_stamps = {grading(cell).get("checksum") for cell in handout["cells"]}

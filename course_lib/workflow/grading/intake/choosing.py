@@ -10,6 +10,7 @@ from course_lib.workflow.course.snapshot import MOST_BYTES, MOST_FILES, Files
 from course_lib.workflow.files import MEGABYTE
 from course_lib.workflow.gradebook.results import SubmissionStatus
 from course_lib.workflow.grading.intake.matching import Matching
+from course_lib.workflow.grading.intake.origin import notes_on_origin
 from course_lib.workflow.grading.intake.reading import StudentCell, Unreadable, read_cells
 from course_lib.workflow.grading.intake.rebuilding import RebuiltCell, rebuild
 from course_lib.workflow.wording import some
@@ -149,6 +150,7 @@ def _add_notebook(
         return
     chosen, *others = versions
     work.matchings[worksheet.name] = chosen.matching
+    work.attention += notes_on_origin(worksheet, chosen.matching.cells)
     if str(chosen.path) != worksheet.file_name:
         work.repairs.append(f"{chosen.path} was graded as {worksheet.file_name}.")
     for other in others:

@@ -21,7 +21,7 @@ _SYSTEM_FILES = """
     /etc/os-release /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu
     /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu/cpu.cfs_period_us /sys/fs/cgroup/cpu/cpu.cfs_quota_us
 """
-_SOLUTIONS_IN_THE_PACKAGE = ("materials", "teaching/lessons")
+_SOLUTIONS_IN_THE_PACKAGE = ("materials", "teaching/assignments", "teaching/lessons")
 _PR_SET_PDEATHSIG, _SIGKILL = 1, 9
 _CAPABILITY_VERSION_3, _CAP_DAC_READ_SEARCH = 0x20080522, 1 << 2
 
