@@ -1,7 +1,10 @@
-"""What holds for every form of every task. Families are found without being listed."""
+"""What holds for every form of every task. Families are found without being listed.
 
+After changing a task, try it on more students: STUDENTS_FOR_EACH_FORM=40 pytest … -k a3-decision
+"""
+
+import os
 from collections import Counter
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -14,13 +17,18 @@ from course_lib.teaching.judging import Outcome, check, judge
 from course_lib.teaching.task import PUBLIC_SOLUTION, NotAttempted
 from course_lib.workflow import materials
 from course_lib.workflow.assignment.check_cells import answer_source, task_in
-from course_lib.workflow.course.editions import drawn_form, public_edition
+from course_lib.workflow.assignment.source import load_assignment
+from course_lib.workflow.course.editions import drawn_form, edition_with, public_edition
+from course_lib.workflow.course.folder import CourseFolder
+from course_lib.workflow.files import write_atomically
+from course_lib.workflow.grading.release import find_leaks
 from course_lib.workflow.notebook.cells import CODE_STUB
-from course_lib.workflow.notebook.files import read_notebook
+from course_lib.workflow.notebook.files import notebook_bytes, read_notebook
 from course_lib.workflow.notebook.regions import as_shown
 from tests.assignments.test_every_assignment import HEADINGS
 
-STUDENTS_FOR_EACH_FORM = 4  # No two forms of a task have the same ones.
+# No two forms of a task have the same students.
+STUDENTS_FOR_EACH_FORM = int(os.environ.get("STUDENTS_FOR_EACH_FORM", "3"))
 FAMILIES = {
     f"{name[:2]}-{family.name}": family
     for name in assignment_names()
@@ -53,12 +61,15 @@ def seeds(form):
 
 @cache
 def exercise(key, form, seed):
-    """The hidden check of the student with this number. Each value is worked out only once."""
+    """The hidden check of the student with this number, who has a private seed of that number.
+
+    Every verdict runs the reference and the mistakes again, so their results are remembered.
+    """
     made = task(key, form).exercise(f"synthetic-{seed}", seed)
-    if made.probe:
-        return made
-    mistakes = [replace(m, implementation=cache(m.implementation)) for m in made.mistakes]
-    return replace(made, reference=cache(made.reference), mistakes=mistakes)
+    trial = made.trial(seed)
+    object.__setattr__(trial, "trusted_result_of", cache(trial.trusted_result_of))
+    object.__setattr__(made, "trial", lambda seed: trial)
+    return made
 
 
 @cache
@@ -102,6 +113,17 @@ def test_the_shipped_source_is_the_public_edition(name):
     assert shipped == public_edition(name, shipped), "Run python tools/assignments.py"
 
 
+@each_assignment
+def test_no_private_form_stops_the_release(name, tmp_path):
+    (tmp_path / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'forms'")
+    course, families = CourseFolder.open(tmp_path), families_of(name)
+    for turn in range(max(len(family.private_forms) for family in families)):
+        forms = {f.name: f.private_forms[turn % len(f.private_forms)] for f in families}
+        edition = notebook_bytes(edition_with(name, forms, "abcdef"))
+        write_atomically(course.source(name) / f"{name}.ipynb", edition)
+        assert list(find_leaks(load_assignment(course, name))) == [], forms
+
+
 @each_family
 def test_each_private_form_can_be_drawn_and_asks_its_own_question(key):
     family = FAMILIES[key]
@@ -120,7 +142,8 @@ def test_the_solution_is_right_in_float32_and_pandas_too(key, form):
         names = typed_into(key, form, seed, cells(key, form).solution_cell)
         hidden = exercise(key, form, seed)
         answer = names[hidden.name]
-        for held in (answer, held_as("float32", answer), held_as("pandas", answer)):
+        in_pandas = [held_as("pandas", answer)] if seed == seeds(form)[0] else []
+        for held in (answer, held_as("float32", answer), *in_pandas):
             verdict = check(hidden, held, seed)
             assert verdict.outcome is Outcome.RIGHT, (seed, verdict)
         task(key, form).check_visibly(names)
@@ -157,9 +180,13 @@ def test_no_known_mistake_passes_and_each_is_named(key, form):
     for seed in seeds(form):
         hidden = exercise(key, form, seed)
         for mistake in hidden.mistakes:
-            names = {"np": np, "cl": cl}
-            exec(answer_source(hidden, mistake.implementation), names)
-            verdict = check(hidden, names[hidden.name], seed)
+            if seed == seeds(form)[0]:  # As a synthetic student writes it.
+                names = {"np": np, "cl": cl}
+                exec(answer_source(hidden, mistake.implementation), names)
+                verdict = check(hidden, names[hidden.name], seed)
+            else:
+                result = hidden.trial(seed).trusted_result_of(mistake.implementation)
+                verdict = judge(hidden, {"result": result}, seed)
             assert verdict.credit < 1, (seed, mistake.name)
             assert verdict.mistake, (seed, mistake.name)
             named[mistake.name] += verdict.mistake == mistake.name

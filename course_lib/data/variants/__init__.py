@@ -3,6 +3,7 @@
 import hashlib
 import unicodedata
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -41,10 +42,19 @@ def redrawn(
 ) -> Data:
     """The student's first draw on which a wrong method cannot land on the right answer.
 
+    The first to be tried is `draw(student_id)`, so data that are telling already stay as they are.
+
     >>> redrawn(lambda key: variant_rng(key, "die").integers(1, 7), "s1", lambda n: n == 6).item()
     6
     """
+    return draw(_telling_key(draw, normalise_id(student_id), is_telling))
+
+
+@lru_cache(maxsize=1024)  # Several checks draw one student's data, and each may alter its copy.
+def _telling_key(draw: Callable[[str], Any], student: str, is_telling: Callable[[Any], Any]) -> str:
     for attempt in range(MOST_DRAWS):
-        if is_telling(data := draw(f"{normalise_id(student_id)}/draw {attempt}")):
-            return data
+        # An ID is cut at its longest, so the number goes first.
+        key = f"draw {attempt}/{student}" if attempt else student
+        if is_telling(draw(key)):
+            return key
     raise RuntimeError(f"None of {MOST_DRAWS:,} draws of the data meets the condition.")

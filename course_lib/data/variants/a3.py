@@ -24,15 +24,15 @@ def van_log(student_id: Any) -> tuple[Floats, Floats]:
 
 def telling_van_log(student_id: Any) -> tuple[Floats, Floats]:
     """A `van_log` on which it matters by which rule a degree is chosen."""
+    return redrawn(van_log, student_id, _tells_rules_apart)
 
-    def is_telling(log: tuple[Floats, Floats]) -> bool:
-        models = [cl.Polynomial(degree) for degree in range(9)]
-        errors = cl.error_curve(models, *log, cl.KFold(10, seed=1)).cv_mse
-        simpler = errors[: errors.argmin()]
-        has_a_bump = np.any(np.diff(simpler) > 0)
-        return bool(has_a_bump and simpler.min() < min(1.1 * errors.min(), np.sort(errors)[3]))
 
-    return redrawn(van_log, student_id, is_telling)
+def _tells_rules_apart(log: tuple[Floats, Floats]) -> bool:
+    models = [cl.Polynomial(degree) for degree in range(9)]
+    errors = cl.error_curve(models, *log, cl.KFold(10, seed=1)).cv_mse
+    simpler = errors[: errors.argmin()]
+    has_a_bump = np.any(np.diff(simpler) > 0)
+    return bool(has_a_bump and simpler.min() < min(1.1 * errors.min(), np.sort(errors)[3]))
 
 
 def fold_report(student_id: Any) -> tuple[Rows, Floats]:

@@ -45,6 +45,7 @@ class Code:
         return f"{steps}{name} = {result}"
 
 
+@cache
 def specialised(function: Callable[..., Any], form: Any) -> Code:
     """The function without its first argument, `form`, and without annotations.
 
@@ -125,6 +126,8 @@ class _Editor:
 
     def choices(self, node: ast.AST | None = None) -> Iterator[Edit]:
         node = node or self._tree
+        if isinstance(node, ast.stmt) and not self._may_hold_a_choice(node):
+            return
         if isinstance(node, ast.If) and self._is_known(node.test):
             yield self._branch_taken(node)
         elif isinstance(node, ast.IfExp) and self._is_known(node.test):
@@ -141,9 +144,16 @@ class _Editor:
             for child in ast.iter_child_nodes(node):
                 yield from self.choices(child)
 
+    def _may_hold_a_choice(self, node: ast.stmt) -> bool:
+        text = self._content[slice(*self._span(node))]
+        return isinstance(node, ast.FunctionDef) or any(n.encode() in text for n in self._known)
+
     def _is_known(self, node: ast.expr) -> bool:
-        names = _names(node)
-        return bool(names) and names <= self._known.keys() and not isinstance(node, _CONTAINERS)
+        if isinstance(node, _CONTAINERS):
+            return False
+        names = (each.id for each in ast.walk(node) if isinstance(each, ast.Name))
+        # Most expressions are ruled out by their first name.
+        return next(names, None) in self._known and all(name in self._known for name in names)
 
     def _value(self, node: ast.expr) -> Any:
         return eval(compile(ast.Expression(node), "<choice>", "eval"), dict(self._known))

@@ -6,8 +6,6 @@ import linecache
 from collections.abc import Callable
 from typing import Any
 
-from course_lib.teaching.display.listings import solution_code
-from course_lib.teaching.exercise import Exercise
 from course_lib.teaching.display.listings import code_of, solution_code
 from course_lib.teaching.exercise import Exercise
 from course_lib.teaching.plain import to_plain

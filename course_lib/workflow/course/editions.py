@@ -23,7 +23,10 @@ _NOTICE = (
 def private_edition(assignment: str, seed: int) -> Notebook:
     """The same for the same seed, which cannot be found from it."""
     forms = {family.name: drawn_form(family, seed) for family in families_of(assignment)}
-    edition = f"{derived_seed(seed, 'edition'):016x}"[:6]
+    return edition_with(assignment, forms, f"{derived_seed(seed, 'edition'):016x}"[:6])
+
+
+def edition_with(assignment: str, forms: Mapping[str, Choices], edition: str) -> Notebook:
     return _notebook(list(_cells(assignment, forms, edition)), edition, {})
 
 

@@ -112,7 +112,8 @@ def visible(form: Form) -> Task:
 def hidden(form: Form, student_id: str) -> cl.Exercise:
     def split(labels: Any, fraction: float, seed: int | None, whole: Any = None) -> Any:
         kinds, counts = np.unique(labels, return_counts=True)
-        whole = whole or (np.ceil if form.rule == "at least the share" else np.round)
+        if whole is None:
+            whole = np.ceil if form.rule == "at least the share" else np.round
         sizes = whole(counts * fraction).astype(int)
         if form.rule == "at least two":
             sizes[sizes < 2] = 2
@@ -170,7 +171,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         results = {}
         for case, (labels, fraction) in cases.items():
             labels = rng.permutation(labels)
-            splits = [answer(labels.copy(), fraction, seed) for seed in [1, *range(1, 10)]]
+            splits = [answer(labels.copy(), fraction, seed) for seed in (1, 1, 2, 3, 4)]
             results[case] = [labels, splits]
         return results
 

@@ -67,9 +67,9 @@ def solution(
         leverage = 1 / len(x) + (x - x.mean()) ** 2 / np.sum((x - x.mean()) ** 2)
     if form.first == "fitted":
         y = fitted + residual
-    left_out_residuals = (
-        residual / (1 - leverage) if form.private else (y - fitted) / (1 - leverage)
-    )
+    if form.second == "fitted":
+        residual = y - fitted
+    left_out_residuals = residual / (1 - leverage)
     return y - left_out_residuals
 
 

@@ -80,7 +80,7 @@ def visible(form: Form) -> Task:
             points=2,
             # A line, on nine rows that are dealt in turn into three folds.
             example=lambda f: f(
-                1, np.arange(9.0), np.array([1.0, 4, 3, 8, 6, 11, 15, 12, 16]), np.arange(9) % 3
+                1, np.arange(9.0), np.array([1.0, 4, 3, 9, 6, 11, 15, 13, 16]), np.arange(9) % 3
             ),
             gives=...,
         )
