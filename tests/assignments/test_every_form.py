@@ -4,6 +4,7 @@ After changing a task, try it on more students: STUDENTS_FOR_EACH_FORM=40 pytest
 """
 
 import os
+import shutil
 from collections import Counter
 from functools import cache
 
@@ -116,6 +117,7 @@ def test_the_shipped_source_is_the_public_edition(name):
 @each_assignment
 def test_no_private_form_stops_the_release(name, tmp_path):
     (tmp_path / "nbgrader_config.py").write_text("c.CourseDirectory.course_id = 'forms'")
+    shutil.copytree(materials.ASSIGNMENT_SOURCES / name, tmp_path / "source" / name)
     course, families = CourseFolder.open(tmp_path), families_of(name)
     for turn in range(max(len(family.private_forms) for family in families)):
         forms = {f.name: f.private_forms[turn % len(f.private_forms)] for f in families}

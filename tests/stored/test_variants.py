@@ -24,6 +24,7 @@ DIGESTS = {
     "a2.old_kiln": "9bca4e1e45cb8eec",
     "a3.van_log": "f7d922183c753e8c",
     "a3.fold_report": "21c48a8c994c4674",
+    "a3.telling_van_log": "6eab85389c74969e",
     "a4.oven_trial": "f6cd38e5dbd85031",
     "a4.measurement_days": "9b11c30a2f0fbe80",
     "a4.life_log": "746c009be537a4f3",

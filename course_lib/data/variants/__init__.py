@@ -53,7 +53,6 @@ def redrawn(
 @lru_cache(maxsize=1024)  # Several checks draw one student's data, and each may alter its copy.
 def _telling_key(draw: Callable[[str], Any], student: str, is_telling: Callable[[Any], Any]) -> str:
     for attempt in range(MOST_DRAWS):
-        # An ID is cut at its longest, so the number goes first.
         key = f"draw {attempt}/{student}" if attempt else student
         if is_telling(draw(key)):
             return key
