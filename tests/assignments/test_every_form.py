@@ -7,6 +7,7 @@ import os
 import shutil
 from collections import Counter
 from functools import cache
+from inspect import signature
 
 import numpy as np
 import pandas as pd
@@ -157,6 +158,9 @@ def test_the_reference_as_a_student_would_write_it_passes_both_checks(key, form)
     hidden = exercise(key, form, seed)
     names = {"np": np, "cl": cl}
     exec(answer_source(hidden, hidden.reference), names)
+    if hidden.probe:  # Feedback calls the arguments by the reference's names.
+        asked_for = typed_into(key, form, seed, cells(key, form).solution_cell)[hidden.name]
+        assert signature(hidden.reference) == signature(asked_for)
     task(key, form).check_visibly(names)
     assert check(hidden, names[hidden.name], seed).outcome is Outcome.RIGHT
     assert {hidden.section, *(m.section for m in hidden.mistakes if m.section)} <= HEADINGS

@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 
-import course_lib as cl
 from course_lib.data.variants import redrawn, variant_rng
 from course_lib.stats.inputs import Floats, Rows
+from course_lib.stats.linear.polynomial import Polynomial
+from course_lib.stats.splits import KFold
+from course_lib.stats.validation.selection import error_curve
 
 TRIPS = 60  # so that 5 or 10 folds are of equal size
 
@@ -28,8 +30,8 @@ def telling_van_log(student_id: Any) -> tuple[Floats, Floats]:
 
 
 def _tells_rules_apart(log: tuple[Floats, Floats]) -> bool:
-    models = [cl.Polynomial(degree) for degree in range(9)]
-    errors = cl.error_curve(models, *log, cl.KFold(10, seed=1)).cv_mse
+    models = [Polynomial(degree) for degree in range(9)]
+    errors = error_curve(models, *log, KFold(10, seed=1)).cv_mse
     simpler = errors[: errors.argmin()]
     has_a_bump = np.any(np.diff(simpler) > 0)
     return bool(has_a_bump and simpler.min() < min(1.1 * errors.min(), np.sort(errors)[3]))

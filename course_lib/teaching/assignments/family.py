@@ -126,6 +126,9 @@ class Family:
 
     def _hidden_check(self, task: Task, form: Choices) -> str:
         code = specialised(self.module.hidden, form)
+        if hasattr(self.module, "arguments"):
+            # Feedback names an argument as the reference does, so that must be as the question does.
+            code = Code(code.arguments, code.body.replace("*given", self.module.arguments(form)))
         if not form.private:
             return code.as_function("_")
         steps, exercise = code.split_at_result()

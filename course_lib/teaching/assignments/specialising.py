@@ -199,7 +199,9 @@ class _Editor:
 
     def _span(self, node: Located) -> tuple[int, int]:
         last_line = self._starts[(node.end_lineno or node.lineno) - 1]
-        return self._starts[node.lineno - 1] + node.col_offset, last_line + node.end_col_offset
+        return self._starts[node.lineno - 1] + node.col_offset, last_line + (
+            node.end_col_offset or 0
+        )
 
 
 def _names(node: ast.AST) -> set[str]:
