@@ -10,6 +10,7 @@ from course_lib.workflow.gradebook.results import SubmissionStatus, TaskOutcome,
 from course_lib.workflow.grading.grader import Grader, Submission
 from course_lib.workflow.grading.intake.choosing import Work
 from course_lib.workflow.grading.intake.matching import Matching
+from course_lib.workflow.grading.intake.origin import is_same_edition
 from course_lib.workflow.grading.intake.reading import StudentCell
 from course_lib.workflow.grading.scoring.walk import Findings
 
@@ -85,10 +86,11 @@ def _as_the_notebooks_have_it(assignment: Assignment, work: Work) -> Handout:
     """A version of which the folder has no copy shows in locked cells that read otherwise.
 
     Nothing taken from them is run or earns points: it can only hold points for the instructor.
+    Another edition was never this course's hand-out, so it is no version of it.
     """
     worksheets = tuple(
         _with_their_cells(sheet, work.matchings[sheet.name])
-        if sheet.name in work.matchings
+        if sheet.name in work.matchings and is_same_edition(sheet, work.matchings[sheet.name].cells)
         else sheet
         for sheet in assignment.worksheets
     )

@@ -11,6 +11,10 @@ from course_lib.workflow.notebook.regions import Region
 from course_lib.workflow.wording import some
 
 
+def is_same_edition(worksheet: Worksheet, cells: list[StudentCell]) -> bool:
+    return edition_of(worksheet.handout) == edition_in(cell.source for cell in cells)
+
+
 def notes_on_origin(worksheet: Worksheet, cells: list[StudentCell]) -> Iterator[str]:
     texts = [cell.source for cell in cells]
     if any(map(Region.HIDDEN_TESTS.is_in, texts)):
