@@ -88,6 +88,13 @@ def export(
     out_of: Annotated[
         float | None, typer.Option(help="The maximum to scale to, in place of the file's.")
     ] = None,
+    own_late_penalty: Annotated[
+        bool,
+        typer.Option(
+            "--own-late-penalty",
+            help="Take off nbgrader's penalty where Canvas has no late policy.",
+        ),
+    ] = False,
 ) -> None:
     """Fill in the LMS's grade file; write the feedback zip and points by question beside it.
 
@@ -96,14 +103,31 @@ def export(
     from course_lib.workflow.course.folder import CourseFolder
     from course_lib.workflow.lms.export import export
 
-    done = export(CourseFolder.open(), name, out, gradebook, column, out_of)
+    done = export(CourseFolder.open(), name, out, gradebook, column, out_of, own_late_penalty)
     for heading, students in done.exceptions.items():
         typer.echo("\n  ".join([f"{heading} ({len(students):,}):", *students]) + "\n")
     typer.echo(done.summary)
     for purpose, path in done.files.items():
         typer.echo(f"{purpose}: {path}")
-    if done.advice:
-        typer.echo(f"\n{done.advice}")
+    for advice in filter(None, (done.upload_steps, done.advice)):
+        typer.echo(f"\n{advice}")
+
+
+@app.command()
+def groups(
+    name: Name,
+    file: Annotated[
+        Path | None, typer.Argument(help="The LMS's group export, or your own list.")
+    ] = None,
+    clear: Annotated[bool, typer.Option("--clear", help="Forget the groups.")] = False,
+) -> None:
+    """Say who is in which group, so that one submission counts for every member."""
+    from course_lib.workflow.course.folder import CourseFolder
+    from course_lib.workflow.lms.group_file import set_groups
+
+    if clear == (file is not None):
+        raise typer.BadParameter("Give either a file of groups or --clear.")
+    typer.echo("\n".join(set_groups(CourseFolder.open(), name, file)))
 
 
 @app.command()

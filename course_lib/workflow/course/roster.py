@@ -8,7 +8,7 @@ submissions: a grading worksheet in which nobody shares it, or the same ID typed
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -21,7 +21,7 @@ from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import safe_name
 
 _FILE = "lms.json"
-_VERSION = 1
+_VERSION = 2
 
 
 class Origin(StrEnum):
@@ -50,6 +50,39 @@ class Sender:
     feedback_name: str = ""  # The path that the LMS expects in a feedback zip.
     typed_id: str = ""  # The notebook's STUDENT_ID, where a name is all that the LMS gives.
     digest: str = ""  # Of the files last filed.
+    dated: str = ""  # The latest date on those files, in the zip or on the disk.
+    seen: Sequence[str] = ()  # The digests of all their versions that have been filed.
+    replaced: str = ""  # Where the last version that was not marked late is kept, if replaced.
+    status: str = ""  # In the words of Moodle's worksheet.
+    is_draft: bool = False
+
+    @property
+    def lateness(self) -> str:
+        """What the LMS says of late work, and what that work replaced."""
+        if not self.late:
+            return ""
+        said = f"Moodle: {self.status}" if self.origin == Origin.MOODLE else "Canvas marks it late"
+        sent = "perhaps sent" if self.origin == Origin.MOODLE else "sent"
+        if self.replaced:
+            return f"{said}. It replaced work {sent} on time, which is kept in {self.replaced}."
+        return f"{said}."
+
+
+@dataclass(frozen=True)
+class GroupMember:
+    """One student in a group, as a group file gives them and a grade file fills them out."""
+
+    group: str
+    name: str = ""
+    logins: tuple[str, ...] = ()  # In lower case: IDs, logins and email addresses.
+    canvas_user: str = ""
+    participant: str = ""  # Moodle's id in this assignment.
+    email: str = ""  # From Moodle's worksheet.
+    student: str = ""  # The ID under which their own submission is filed.
+
+    def __str__(self) -> str:
+        label = self.name or next(iter(self.logins), self.canvas_user)
+        return label or f"Participant {self.participant}"
 
 
 @dataclass(frozen=True)
@@ -66,13 +99,14 @@ class LmsRecord:
 
     senders: dict[str, Sender] = field(default_factory=dict)
     participants: dict[str, MoodleRow] = field(default_factory=dict)
+    members: list[GroupMember] = field(default_factory=list)  # Of the groups, in group work.
 
 
 class Roster:
     """Every assignment's register."""
 
     def __init__(self, course: CourseFolder) -> None:
-        self._course = course
+        self.course = course
         self.registers = defaultdict(
             LmsRecord, {name: _load(self._path(name)) for name in course.assignments()}
         )
@@ -105,7 +139,10 @@ class Roster:
         sender = self.sender(assignment, student)
         if sender is None or sender.origin != Origin.MOODLE:
             return None
-        return self.registers[assignment].participants.get(sender.key)
+        row = self.registers[assignment].participants.get(sender.key)
+        # A group's folder bears the group's id, which can equal a stranger's.
+        is_another = row and sender.name and row.name and not same_name(sender.name, row.name)
+        return None if is_another else row
 
     def name(self, assignment: str, student: str) -> str:
         described = (self.participant(assignment, student), self.sender(assignment, student))
@@ -119,21 +156,24 @@ class Roster:
         """Whether Moodle's worksheets show this name, and on one person only."""
         return self._bearers[fold(name)] == 1
 
-    def absent(self, assignment: str) -> list[str]:
+    def absent(self, assignment: str, but_for: Collection[str] = ()) -> list[str]:
         """Those who surely sent nothing: on its worksheet, or known from another assignment."""
         register = self.registers[assignment]
         if register.participants:
-            sent = {sender.key for sender in register.senders.values()}
+            own = (
+                s.key for who, s in register.senders.items() if self.participant(assignment, who)
+            )
+            sent = {*own, *but_for}
             rows = register.participants.items()
             return sorted(p.name or f"Participant {key}" for key, p in rows if key not in sent)
         if any(sender.origin not in _LASTING for sender in register.senders.values()):
             return []
-        everyone = {who for name in self.registers for who in self._course.students(name)}
+        everyone = {who for name in self.registers for who in self.course.students(name)}
         passing = {who for who, sender in self._everyone() if sender.origin not in _LASTING}
-        return sorted(everyone - passing - set(self._course.students(assignment)))
+        return sorted(everyone - passing - set(self.course.students(assignment)))
 
     def _path(self, assignment: str) -> Path:
-        return self._course.records(assignment) / _FILE
+        return self.course.records(assignment) / _FILE
 
     def _everyone(self) -> Iterable[tuple[str, Sender]]:
         return (pair for register in self.registers.values() for pair in register.senders.items())
@@ -193,6 +233,16 @@ def fold(text: str) -> str:
     return "".join(words(text))
 
 
+def same_name(in_download: str, in_row: str) -> bool:
+    """Moodle drops a name's signs in a download, and may put a group or a login before it.
+
+    >>> same_name("Team 1-Zoe ONeil", "Zoë O'Neil"), same_name("Team 1", "Team 12")
+    (True, False)
+    """
+    ours, theirs = (words(re.sub("['’]", "", name)) for name in (in_download, in_row))
+    return bool(theirs) and (fold(in_download) == fold(in_row) or set(theirs) <= set(ours))
+
+
 def _keys(sender: Sender) -> list[tuple[str, str]]:
     file = [(f"{sender.origin} file", sender.attachment)] if sender.attachment else []
     return [*file, (sender.origin, sender.key)]
@@ -217,6 +267,7 @@ def _load(path: Path) -> LmsRecord:
         return LmsRecord(
             {student: Sender(**s) for student, s in content.get("senders", {}).items()},
             {key: MoodleRow(**p) for key, p in content.get("participants", {}).items()},
+            [GroupMember(**m | {"logins": tuple(m["logins"])}) for m in content.get("members", [])],
         )
-    except (TypeError, AttributeError):
+    except (TypeError, AttributeError, KeyError):
         raise CourseError(f"{path} is damaged. Restore it from your backup.") from None

@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import partial
 from itertools import islice, takewhile
 from pathlib import Path
@@ -48,6 +49,7 @@ class Member:
     path: tuple[str, ...]
     size: int
     open: Callable[[], IO[bytes]]
+    dated: datetime  # On the local clock, as a zip has it.
 
     @property
     def name(self) -> str:
@@ -132,7 +134,9 @@ def _walk(folder: Path, depth: int) -> Iterator[Path]:
 
 def _on_disk(file: Path, root: Path) -> Member:
     path = os.fsencode(file.relative_to(root).as_posix()).decode(errors="replace")
-    return Member(_parts(path), file.stat().st_size, lambda: file.open("rb"))
+    status = file.stat()
+    dated = datetime.fromtimestamp(status.st_mtime)
+    return Member(_parts(path), status.st_size, lambda: file.open("rb"), dated)
 
 
 def _parts(path: str) -> tuple[str, ...]:
@@ -160,9 +164,16 @@ def _list_zip(file: IO[bytes], label: str, limit: SizeLimit) -> list[Member]:
                 f"{label} holds a path past the limit of {MAX_PATH_DEPTH} folders or "
                 f"{MAX_PATH_BYTES} bytes: {name[:80]!r}."
             )
-        members.append(Member(path, entry.file_size, partial(archive.open, entry)))
+        members.append(Member(path, entry.file_size, partial(archive.open, entry), _date(entry)))
     limit.check(members, label)
     return members
+
+
+def _date(entry: zipfile.ZipInfo) -> datetime:
+    try:
+        return datetime(*entry.date_time)
+    except ValueError:  # Some programs write zeros.
+        return datetime.min
 
 
 def _open_zip(file: IO[bytes]) -> zipfile.ZipFile:

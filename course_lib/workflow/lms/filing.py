@@ -1,8 +1,7 @@
 """Filing a download into `submitted/<student>/<assignment>/`."""
 
-import hashlib
 import shutil
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from itertools import count as numbers
 from pathlib import Path, PurePosixPath
@@ -15,9 +14,10 @@ from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import DAMAGE, safe_name
 from course_lib.workflow.lms import archive
 from course_lib.workflow.lms.archive import Member
+from course_lib.workflow.lms.belonging import notebooks_under, require_belonging
 from course_lib.workflow.lms.names import Sorting, sort_by_lms_names
 from course_lib.workflow.lms.plain import PlainFolder
-from course_lib.workflow.notebook.files import read_notebook
+from course_lib.workflow.lms.versions import folder_digest, updated, why_older
 from course_lib.workflow.notebook.student_id import typed_ids
 from course_lib.workflow.wording import some
 
@@ -33,8 +33,8 @@ _KINDS: dict[str, str] = {
 def import_download(course: CourseFolder, assignment: str, path: Path) -> list[str]:
     """File everything that each student sent, and return notes for the instructor.
 
-    Nothing changes unless the whole download can be read. Files that a new version replaces move
-    to `records/<assignment>/earlier/<student>/`.
+    Nothing changes unless the whole download can be read, and is of this assignment. Files that a
+    newer version replaces move to `records/<assignment>/earlier/<student>/`.
     """
     course.require(assignment)
     path = Path(path)
@@ -53,6 +53,7 @@ def import_download(course: CourseFolder, assignment: str, path: Path) -> list[s
             raise archive.damaged(path.name, error) from None
         if not staged:
             raise CourseError(f"{path} holds no student's work for {assignment}.")
+        require_belonging(course, assignment, [folder for _, folder in staged], path.name)
         notes = _file(course, assignment, staged)
     if sorting.strays:
         notes.append(f"Not filed, since their names show no student: {some(sorting.strays)}.")
@@ -101,7 +102,7 @@ class _Staging:
                     file = file.at("timestamp-as-sent.txt")  # nbgrader would take its word.
                 _copy(file, folder)
         typed_id = _typed_id(folder) if sender.origin == Origin.MOODLE else ""
-        return replace(sender, digest=_digest(folder), typed_id=typed_id), folder
+        return replace(sender, digest=folder_digest(folder), typed_id=typed_id), folder
 
     def _unpacked(self, member: Member, sender: Sender, depth: int) -> list[Member]:
         """A zip's files, or the file itself. One student's bad zip does not stop the class."""
@@ -141,21 +142,10 @@ def _vacant(path: Path) -> Path:
     return next(copy for copy in copies if not copy.exists()) if path.exists() else path
 
 
-def _digest(folder: Path) -> str:
-    digest = hashlib.sha256()
-    for path in sorted(filter(Path.is_file, folder.rglob("*"))):
-        with path.open("rb") as file:
-            digest.update(bytes(path.relative_to(folder)) + b"\0")
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()
-
-
 def _typed_id(folder: Path) -> str:
     """The ID in a student's notebooks, if they give just one."""
-    found = set()
-    for path in folder.rglob("*.ipynb"):
-        with suppress(CourseError):
-            found |= typed_ids(read_notebook(path)) - {PLACEHOLDER_ID}
+    found = {typed for notebook in notebooks_under(folder) for typed in typed_ids(notebook)}
+    found.discard(PLACEHOLDER_ID)
     return found.pop() if len(found) == 1 else ""
 
 
@@ -169,40 +159,47 @@ def _file(course: CourseFolder, assignment: str, staged: list[tuple[Sender, Path
         senders.setdefault(student, replace(sender, digest=""))
     roster.save(assignment)
 
-    new, replaced = [], []
+    new, replaced, older = [], [], []
+    earlier = course.records(assignment) / "earlier"
     for student, (sender, folder) in zip(students, staged, strict=True):
-        home = course.submitted(student, assignment)
-        earlier = before.get(student)
+        home, history = course.submitted(student, assignment), earlier / student
+        filed, moved_to = before.get(student), ""
         # The same files again leave alone any repair that the instructor has made since.
-        is_repeat = earlier is not None and earlier.digest == sender.digest
+        is_repeat = filed is not None and filed.digest == sender.digest
         if not home.exists():
             new.append(student)
             _move(folder, home)
-        elif not is_repeat and _digest(home) != sender.digest:
+        elif not is_repeat and folder_digest(home) != sender.digest:
+            if why := why_older(sender, folder, filed or Sender("", ""), home, history):
+                older.append(f"{student} ({why})")
+                continue
             replaced.append(student)
-            history = course.records(assignment) / "earlier" / student
-            _move(home, next(p for n in numbers(1) if not (p := history / str(n)).exists()))
+            kept = next(p for n in numbers(1) if not (p := history / str(n)).exists())
+            moved_to = kept.relative_to(course.root).as_posix()
+            _move(home, kept)
             _move(folder, home)
-        senders[student] = _updated(earlier, sender)
+        senders[student] = updated(filed, sender, moved_to)
     roster.save(assignment)
 
+    same = len(staged) - len(new) - len(replaced) - len(older)
     notes = [
         f"Read {_KINDS[staged[0][0].origin]} of {count(len(staged), 'student')}: {len(new)} new, "
-        f"{len(replaced)} changed, {len(staged) - len(new) - len(replaced)} as before."
+        f"{len(replaced)} changed, {same} as before{f', {len(older)} older' if older else ''}."
     ]
     if replaced:
-        history = course.records(assignment).relative_to(course.root) / "earlier"
-        notes.append(f"Changed, with the earlier files kept in {history}: {some(replaced)}.")
-    if late := [student for student in students if senders[student].late]:
+        place = earlier.relative_to(course.root)
+        notes.append(f"Changed, with the earlier files kept in {place}: {some(replaced)}.")
+    if older:
+        notes.append(
+            f"Not filed, since newer work stands: {some(older)}. To file it anyway, move "
+            f"{course.submitted('STUDENT', assignment)} elsewhere and give this download again."
+        )
+    late = [who for who in students if senders[who].late and senders[who].origin != Origin.MOODLE]
+    if late:
         notes.append(f"Canvas marks {len(late)} as late; no points are taken off: {some(late)}.")
+    if second := [who for who in late if senders[who].replaced]:
+        notes.append(f"Late work replaced work sent on time: {some(second, most=len(second))}.")
     return notes
-
-
-def _updated(earlier: Sender | None, sender: Sender) -> Sender:
-    """Work that comes by another route keeps what the LMS has said about its sender."""
-    if earlier is None or earlier.origin in (sender.origin, Origin.PLAIN):
-        return sender
-    return earlier if sender.origin in (Origin.PLAIN, Origin.CANVAS_ANONYMOUS) else sender
 
 
 def _move(source: Path, target: Path) -> None:

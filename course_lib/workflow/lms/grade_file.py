@@ -8,14 +8,16 @@ from pathlib import Path
 from course_lib.data.tables.delimited import TextRows
 from course_lib.data.tables.numbers import parse_number, proven_marks
 from course_lib.data.tables.source import TableError, quote, read_bytes
+from course_lib.stats.display import count
 from course_lib.workflow.course.roster import Origin, fold, words
+from course_lib.workflow.lms.moodle_status import is_no
 from course_lib.workflow.spreadsheets import ZIP_SIGNATURE, reading, split_csv
 from course_lib.workflow.wording import number_text, some
 
 _REMEDY = 'Use the CSV file as the LMS exported it, or save it as "CSV UTF-8".'
 _CANVAS_TITLE = re.compile(r"(.*)\(\d+\)\s*", re.DOTALL)
 _CANVAS_LOGINS = {"id", "sisuserid", "sisloginid", "integrationid"}
-_PARTICIPANT = re.compile(r"\s*([^\W\d_][^\d@]*?)\s*([0-9]+)\s*")
+PARTICIPANT = re.compile(r"\s*([^\W\d_][^\d@]*?)\s*([0-9]+)\s*")
 _MOODLE_LOGINS = {"idnumber", "username"}
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 _HEADER_SEARCH_ROWS = 20
@@ -31,9 +33,15 @@ class Row:
     grade: str
     logins: frozenset[str]  # In lower case: whatever else identifies the student exactly.
     email: str = ""
+    # The rest is Moodle's alone.
+    details: tuple[str, ...] = ()  # The cells between the identifier and the grade.
+    known_as: tuple[str, ...] = ()  # What a download may call the student.
+    status: str = ""
+    is_locked: bool = False
 
     def __str__(self) -> str:
-        name = "".join(char if char.isprintable() else " " for char in self.name or self.key)
+        label = self.name or self.key or min(self.logins, default="")
+        name = "".join(char if char.isprintable() else " " for char in label)
         return f"{name} (line {self.line})"
 
 
@@ -47,6 +55,7 @@ class GradeFile:
     decimal: str
     separator: str
     content: bytes
+    group_column: int | None = None  # Among a row's details, if an English heading shows it.
 
     def filled(self, grades: Mapping[Row, float]) -> bytes:
         """The file, with not a byte changed outside these rows' grade cells."""
@@ -109,15 +118,19 @@ def read_grade_file(path: Path, wanted: Wanted) -> GradeFile:
         content = read_bytes(path)
         if content.startswith(ZIP_SIGNATURE):
             raise TableError(f"The file is a workbook or a zip. {_REMEDY}")
-        found = split_csv(content, "ID|Identifier", _REMEDY)
+        found = split_csv(content, "ID|SIS Login ID|SIS User ID|Identifier", _REMEDY)
         lms, table, key_column = _recognise(found)
-        read = _read_canvas if lms is Origin.CANVAS else _read_moodle
-        column, stated_maximum, rows = read(table, key_column, wanted)
+        if lms is Origin.CANVAS:
+            column, stated_maximum, rows = _read_canvas(table, wanted)
+        else:
+            column, stated_maximum, rows = _read_moodle(table, key_column, wanted)
         _refuse_uneven_rows(table, rows, column)
         decimal = _decimal([stated_maximum, *(row.grade for row in rows)], found.separator)
         maximum = _maximum(stated_maximum) if wanted.out_of is None else wanted.out_of
     title = table.header[column].strip()
-    return GradeFile(lms, title, maximum, rows, column, decimal, found.separator, content)
+    groups = table.columns_called("group") if lms is Origin.MOODLE else []
+    group = next((i - key_column - 1 for i in groups if key_column < i < column), None)
+    return GradeFile(lms, title, maximum, rows, column, decimal, found.separator, content, group)
 
 
 def _recognise(found: TextRows) -> tuple[Origin, _Table, int]:
@@ -131,13 +144,14 @@ def _recognise(found: TextRows) -> tuple[Origin, _Table, int]:
     for index, row in enumerate(top):
         titles = list(map(fold, row))
         has_assignment = any(map(_CANVAS_TITLE.fullmatch, row))
-        if "id" in titles and (has_assignment or "student" in titles or "section" in titles):
-            return Origin.CANVAS, table_at(index), titles.index("id")
+        ids = [i for i, title in enumerate(titles) if title in _CANVAS_LOGINS]
+        if ids and (has_assignment or "student" in titles or "section" in titles):
+            return Origin.CANVAS, table_at(index), ids[0]
         if "identifier" in titles:
             return Origin.MOODLE, table_at(index), titles.index("identifier")
     # In any language, Moodle's rows begin with one word and a number.
     for index, row in enumerate(top[1:]):
-        if _PARTICIPANT.fullmatch(row[0]) and _could_head(top[index], row):
+        if PARTICIPANT.fullmatch(row[0]) and _could_head(top[index], row):
             return Origin.MOODLE, table_at(index), 0
     raise TableError(
         "This is neither Canvas's gradebook export, which has the columns Student and ID, nor "
@@ -147,32 +161,29 @@ def _recognise(found: TextRows) -> tuple[Origin, _Table, int]:
 
 def _could_head(titles: tuple[str, ...], row: tuple[str, ...]) -> bool:
     is_wide_enough = sum(map(bool, titles)) >= max(3, len(row) - 1)
-    return is_wide_enough and not _PARTICIPANT.fullmatch(titles[0])
+    return is_wide_enough and not PARTICIPANT.fullmatch(titles[0])
 
 
-def _read_canvas(table: _Table, key_column: int, wanted: Wanted) -> tuple[int, str, list[Row]]:
-    column = (
-        table.chosen(wanted.column) if wanted.column else _canvas_column(table, key_column, wanted)
-    )
+def _read_canvas(table: _Table, wanted: Wanted) -> tuple[int, str, list[Row]]:
+    column = table.chosen(wanted.column) if wanted.column else _canvas_column(table, wanted)
     names = table.texts(table.columns_called("student", "lastname", "firstname") or [0])
     logins = table.texts(table.columns_called(*_CANVAS_LOGINS))
     maximum = ""
     rows: list[Row] = []
-    cells = zip(
-        table.body, table.cells(key_column), names, table.cells(column), logins, strict=True
-    )
+    keys = ["".join(cells[:1]) for cells in table.texts(table.columns_called("id"))]
+    cells = zip(table.body, keys, names, table.cells(column), logins, strict=True)
     for line, key, name, grade, known_as in cells:
-        is_first_without_id = not (key or rows or maximum) and parse_number(grade)
+        is_first_without_id = not (known_as or rows or maximum) and parse_number(grade)
         if is_first_without_id or fold("".join(name)) == "pointspossible":
             maximum = grade
-        elif key or name:
+        elif known_as or name:
             rows.append(
                 Row(line, key.removesuffix(".0"), ", ".join(name), grade, _lowered(known_as))
             )
     return column, maximum, rows
 
 
-def _canvas_column(table: _Table, key_column: int, wanted: Wanted) -> int:
+def _canvas_column(table: _Table, wanted: Wanted) -> int:
     titles = {i: _title(t) for i, t in enumerate(table.header) if _CANVAS_TITLE.fullmatch(t)}
     if not titles:
         raise TableError(
@@ -183,7 +194,8 @@ def _canvas_column(table: _Table, key_column: int, wanted: Wanted) -> int:
     candidates = exact or [i for i, title in titles.items() if _mentions(title, wanted.assignment)]
     if not candidates and len(titles) == 1:
         [(only, title)] = titles.items()
-        graded = zip(table.cells(key_column), table.cells(only), strict=True)
+        logins = table.texts(table.columns_called(*_CANVAS_LOGINS))
+        graded = zip(logins, table.cells(only), strict=True)
         has_grades = any(key and parse_number(grade) for key, grade in graded)
         if not has_grades and not any(_mentions(title, a) for a in wanted.other_assignments):
             candidates = [only]
@@ -225,20 +237,46 @@ def _read_moodle(table: _Table, key_column: int, wanted: Wanted) -> tuple[int, s
     name_columns = table.columns_called("fullname")
     if not name_columns and email_columns and email_columns[0] > key_column + 1:
         name_columns = [key_column + 1]
+    details = range(key_column + 1, column)
+    # Next to the grade are the marking workflow's state, if any, and "Grade can be changed".
+    may_change = table.columns_called("gradecanbechanged") or [limit + 1, limit + 2]
     rows = []
-    for line, identifier, grade, name, email, logins in zip(
+    for line, identifier, grade, name, email, logins, status, changes in zip(
         table.body,
         table.cells(key_column),
         table.cells(column),
         table.texts(name_columns[:1]),
         table.texts(email_columns[-1:]),
         table.texts(email_columns + table.columns_called(*_MOODLE_LOGINS)),
+        table.texts(_status_column(table, details, email_columns)),
+        table.texts(may_change),
         strict=True,
     ):
-        match = _PARTICIPANT.fullmatch(identifier)
-        key = match[2] if match else identifier
-        rows.append(Row(line, key, "".join(name), grade, _lowered(logins), "".join(email).lower()))
+        match = PARTICIPANT.fullmatch(identifier)
+        cells = table.body[line]
+        shown = tuple(cells[i].strip() if i < len(cells) else "" for i in details)
+        row = Row(
+            line,
+            match[2] if match else identifier,
+            "".join(name),
+            grade,
+            _lowered(logins),
+            "".join(email).lower(),
+            details=shown,
+            # A blind download calls everyone by the identifier's word.
+            known_as=(*(name or shown[:1]), match[1] if match else ""),
+            status="".join(status),
+            is_locked=is_no(changes),
+        )
+        rows.append(row)
     return column, min(maxima, default=""), rows
+
+
+def _status_column(table: _Table, details: range, email_columns: list[int]) -> list[int]:
+    """In any language, it follows the student's particulars, and Moodle puts " - " in it."""
+    dashed = [i for i in details if any(" - " in f"{cell} " for cell in table.cells(i))]
+    after_email = [i + 1 for i in email_columns[-1:] if i + 1 in details]
+    return (table.columns_called("status") or dashed or after_email or list(details[:1]))[:1]
 
 
 def _moodle_column(table: _Table) -> int:
@@ -268,10 +306,11 @@ def _refuse_uneven_rows(table: _Table, rows: list[Row], column: int) -> None:
     """A stray separator would put the grade under another heading."""
     for row in rows:
         cells = table.body[row.line]
-        if (row.key.isdigit() and len(cells) <= column) or any(cells[len(table.header) :]):
+        is_short = (row.key.isdigit() or row.logins) and len(cells) <= column
+        if is_short or any(cells[len(table.header) :]):
             raise TableError(
-                f"Line {row.line} has {len(cells)} cells under {len(table.header)} headings. "
-                f"{_REMEDY}"
+                f"Line {row.line} has {count(len(cells), 'cell')} under "
+                f"{count(len(table.header), 'heading')}. {_REMEDY}"
             )
 
 

@@ -10,6 +10,7 @@ from course_lib.workflow.course.roster import Origin, Sender, fold
 from course_lib.workflow.lms.archive import Member
 
 FEEDBACK_PAGE = "feedback.html"
+_UNDATED = 1980  # The first year that a zip can give, and what it gives for no date.
 
 _CANVAS_FILE = r"_(?:(?P<attachment>[1-9][0-9]{0,19})_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
 _CANVAS_ANONYMOUS = re.compile(
@@ -126,5 +127,12 @@ def _is_canvas(sorting: Sorting, assignment: str) -> bool:
 
 def _sender(claims: list[Claim]) -> Sender:
     """The description that came with the notebook, which is where its feedback belongs."""
-    best = max(claims, key=lambda c: (c.member.is_notebook, c.member.is_zip, c.sender.attachment))
-    return replace(best.sender, late=any(claim.sender.late for claim in claims))
+    best = max(
+        claims, key=lambda c: (c.member.is_notebook, c.member.is_zip, int(c.sender.attachment or 0))
+    )
+    dated = max(claim.member.dated for claim in claims)
+    return replace(
+        best.sender,
+        late=any(claim.sender.late for claim in claims),
+        dated=dated.isoformat(timespec="seconds") if dated.year > _UNDATED else "",
+    )

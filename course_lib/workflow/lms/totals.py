@@ -6,7 +6,8 @@ from pathlib import Path
 
 from course_lib.stats.display import count
 from course_lib.workflow.course.folder import CourseFolder
-from course_lib.workflow.course.roster import Origin, Roster, fold
+from course_lib.workflow.course.groups import credited
+from course_lib.workflow.course.roster import GroupMember, Origin, Roster, fold
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.current import read_term
 from course_lib.workflow.gradebook.results import AssignmentResults, StudentResult
@@ -20,10 +21,7 @@ class _Person:
     email: str = ""
     is_identified: bool = False  # By something that holds in every assignment.
     work: dict[str, list[StudentResult]] = field(default_factory=dict)
-
-    @property
-    def student_ids(self) -> list[str]:
-        return list(dict.fromkeys(s.student for sent in self.work.values() for s in sent))
+    student_ids: list[str] = field(default_factory=list)
 
     def score(self, assignment: str) -> float | None:
         sent = self.work.get(assignment, [])
@@ -62,28 +60,49 @@ def write_totals_of(course: CourseFolder, term: list[AssignmentResults], out: Pa
 
 
 def _people(term: list[AssignmentResults], roster: Roster) -> list[_Person]:
-    submissions = [(results.assignment, s) for results in term for s in results.students]
     canvas_users = roster.canvas_users()
+    graded = {(results.assignment, s.student): s for results in term for s in results.students}
+    credits = [(r.assignment, credit) for r in term for credit in credited(roster, r.assignment)]
     identities = defaultdict(set)
-    for assignment, student in submissions:
-        if identity := _identity(roster, assignment, student.student):
-            identities[student.student].add(identity)
+    for assignment, credit in credits:
+        if identity := _identity(roster, assignment, credit.student):
+            identities[credit.student].add(identity)
 
     people: dict[tuple[str, str], _Person] = defaultdict(_Person)
-    for assignment, student in submissions:
-        who = student.student
+    for assignment, credit in credits:
+        who, member = credit.student, credit.member
         identity = _identity(roster, assignment, who)
         if identity is None and len(identities[who]) == 1:
             [identity] = identities[who]
         if identity is None and who in canvas_users:
             identity = ("canvas", canvas_users[who])
-        sender = roster.sender(assignment, who)
-        person = people[identity or ("student", who)]
-        person.work.setdefault(assignment, []).append(student)
-        person.name = roster.name(assignment, who) or person.name
+        if identity is None and member:
+            identity = _member_identity(roster, assignment, member)
+        person = people[identity or ("student", who or f"{member} in {assignment}")]
+        person.work.setdefault(assignment, []).extend(graded[assignment, s] for s in credit.work)
+        if who and who not in person.student_ids:
+            person.student_ids.append(who)
+        person.name = (member and member.name) or roster.name(assignment, who) or person.name
         person.email = identity[1] if identity and identity[0] == "email" else ""
-        person.is_identified |= bool(identity) or sender is None or sender.origin == Origin.PLAIN
+        sender = roster.sender(assignment, who)
+        is_plain = bool(who) and (sender is None or sender.origin == Origin.PLAIN)
+        person.is_identified |= bool(identity) or is_plain
+    for identity, person in people.items():
+        person.student_ids = person.student_ids or [identity[1]]
     return sorted(people.values(), key=lambda person: person.student_ids)
+
+
+def _member_identity(roster: Roster, name: str, member: GroupMember) -> tuple[str, str] | None:
+    """For a member who has never sent anything under an ID of their own."""
+    origins = {sender.origin for sender in roster.registers[name].senders.values()}
+    addresses = [member.email, *(login for login in member.logins if "@" in login)]
+    if Origin.MOODLE in origins:
+        if any(addresses):
+            return ("email", next(filter(None, addresses)))
+        return ("name", fold(member.name)) if roster.is_unique(member.name) else None
+    if Origin.CANVAS in origins:
+        return ("canvas", member.canvas_user) if member.canvas_user else None
+    return ("student", member.logins[0]) if member.logins else None
 
 
 def _identity(roster: Roster, assignment: str, student: str) -> tuple[str, str] | None:

@@ -7,6 +7,7 @@ from statistics import fmean, quantiles
 
 from course_lib.workflow import html
 from course_lib.workflow.course.folder import CourseFolder
+from course_lib.workflow.course.groups import absent
 from course_lib.workflow.course.roster import Roster
 from course_lib.workflow.files import write_atomically
 from course_lib.workflow.gradebook.record_files import Outline, RecordStore
@@ -68,7 +69,6 @@ class CommonMistake:
 
 def write_report(course: CourseFolder, results: AssignmentResults) -> Path:
     roster = Roster(course)
-    senders = roster.registers[results.assignment].senders
     scored = [student for student in results.students if student.score is not None]
     scores, mistakes = distribution(scored), common_mistakes(scored)
     page = html.render(
@@ -85,8 +85,8 @@ def write_report(course: CourseFolder, results: AssignmentResults) -> Path:
         mistakes=mistakes[:MISTAKES_SHOWN],
         rarer_mistakes=mistakes[MISTAKES_SHOWN:],
         sections=sections_to_revisit(mistakes),
-        late=sorted(student for student, sender in senders.items() if sender.late),
-        absent=roster.absent(results.assignment),
+        late=_late(results, roster),
+        absent=absent(roster, results.assignment),
     )
     path = course.root / "reports" / f"{results.assignment}.html"
     write_atomically(path, page.encode(errors="replace"))
@@ -190,4 +190,12 @@ def _flagged(scored: list[StudentResult]) -> dict[str, list[str]]:
     for student in scored:
         for reason in student.attention:
             students[reason].append(student.student)
+    return students
+
+
+def _late(results: AssignmentResults, roster: Roster) -> dict[str, list[str]]:
+    students = defaultdict(list)
+    for student in results.students:
+        if (sender := roster.sender(results.assignment, student.student)) and sender.late:
+            students[sender.lateness].append(student.student)
     return students

@@ -17,6 +17,8 @@ class Person:
     name: str = ""
     late: bool = False
     grade: str = ""  # Already in the LMS.
+    group: str = ""
+    status: str = ""  # In Moodle, if not the usual one.
 
     def __post_init__(self):
         self.name = self.name or f"Synthetic-{self.number:03}"
@@ -128,7 +130,12 @@ def moodle_worksheet(
         status = "Submitted for grading" if p.files else "No submission"
         sent = "Monday, 4 January 2027, 9:05 AM" if p.files else "-"
         identifier = f"{participant}{p.participant_id(assignment_number)}"
-        rows.append([identifier, p.name, p.email, status, p.grade, maximum, "Yes", sent, "-", ""])
+        who = [identifier, p.name, p.email, p.status or status]
+        rows.append([*who, p.grade, maximum, "Yes", sent, "-", ""])
+    if any(p.group for p in people):
+        title = {"en": "Group", "de": "Gruppe", "ja": "グループ"}[language]
+        for row, group in zip(rows, [title, *(p.group for p in people)], strict=True):
+            row.insert(4, group)
     if blind:
         rows = [[row[0], *row[3:]] for row in rows]
     return _write_csv(path, rows, separator, "\r\n", "utf-8-sig")

@@ -189,7 +189,9 @@ def test_a_bad_download_changes_nothing(course, tmp_path, monkeypatch, content, 
 
 def test_a_resubmission_keeps_the_earlier_files(course, send):
     send(canvas_files(TWO))
-    assert "1 changed" in send(canvas_files([Person(1, {"ps1-1.ipynb": C})], first_attachment=9))
+    assert "1 changed" in send(
+        canvas_files([Person(1, {"ps1-1.ipynb": C})], first_attachment=9_000_000)
+    )
     assert filed(course) == {
         "synthetic001_70001": {"ps1-1.ipynb": C},
         "synthetic002_70002": {"ps1.ipynb": B},
@@ -222,7 +224,7 @@ def test_the_courses_own_folder_is_left_as_it_is(course, send):
 @pytest.mark.parametrize("moves", [0, 1, 2, 3])
 def test_an_interrupted_import_is_finished_by_the_next(course, send, monkeypatch, moves):
     send(canvas_files(TWO))
-    again = canvas_files([Person(n, {"ps1.ipynb": C}) for n in (1, 2)], first_attachment=9)
+    again = canvas_files([Person(n, {"ps1.ipynb": C}) for n in (1, 2)], first_attachment=9_000_000)
     move, allowed = filing._move, iter(range(moves))
     with monkeypatch.context() as patch, pytest.raises(StopIteration):
         patch.setattr(filing, "_move", lambda *paths: (next(allowed), move(*paths)))
@@ -269,7 +271,9 @@ def test_a_participant_id_means_nothing_in_another_assignment(course, tmp_path):
     assert course.students("ps2") == ["synthetic-b_10001"]
 
 
-@pytest.mark.parametrize(("text", "cause"), [("{", "damaged"), ('{"version": 2}', "later release")])
+@pytest.mark.parametrize(
+    ("text", "cause"), [("{", "damaged"), ('{"version": 99}', "later release")]
+)
 def test_an_unreadable_register_is_named(course, send, text, cause):
     send({"s1.ipynb": A})
     (course.records("ps1") / "lms.json").write_text(text)

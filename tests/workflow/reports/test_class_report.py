@@ -71,7 +71,7 @@ def test_the_page_names_who_needs_attention_and_keeps_their_text_as_text(tmp_pat
         replace(flagged, attention=("<img src=x>",)),
         result("<b>", SubmissionStatus.TRUNCATED),
     ]
-    html = page(course, students)
+    html = page(course, [*students, result("synthetic001_70001", 8)])
     assert not any(tag in html for tag in ("<script", "<img", "<td><b></td>"))
     parts = html.partition("Who needs attention")[2].split("<h3>")[1:]
     expected = ["&lt;b&gt;", "&lt;img", "s0", "synthetic002_70002", "synthetic001_70001"]
