@@ -15,7 +15,7 @@ def holdout_mse(model, x, y, test):
 
 def win_share(first, second, x, y, splits):
     curves = [cl.error_curve([first, second], x, y, cl.HoldOut(seed=s)) for s in range(splits)]
-    return np.mean([curve.cv_mse.argmin() == 0 for curve in curves])
+    return np.mean([np.diff(curve.cv_mse)[0] > 0 for curve in curves])
 
 
 OTHER_ANSWERS = {

@@ -16,8 +16,8 @@ def honest_mse(X, y, keep, splits):
 
 
 def leaked_share(groups, splits):
-    shares = [sum(g in set(groups[train]) for g in groups[out]) / len(out) for train, out in splits]
-    return sum(shares) / len(shares)
+    seen = [group in set(groups[train]) for train, out in splits for group in groups[out]]
+    return sum(seen) / len(seen)
 
 
 OTHER_ANSWERS = {

@@ -17,7 +17,8 @@ from course_lib.teaching.probing import Trial, quiet
 
 Function = Callable[..., Any]
 Arguments = dict[str, Any]  # in order, under the reference's names for them
-# New inputs, or a changed reference, can start a loop that never ends.
+# New inputs, or a changed reference, can start a loop that never ends. Processor time, so
+# that a busy machine gives the same diagnosis.
 PATIENCE_SECONDS = 2.0
 
 
@@ -74,12 +75,12 @@ def result_of(function: Function, arguments: Arguments) -> Any:
 def patiently(function: Function) -> Iterator[None]:
     """Leave the block early if the function's own lines are still running when time is up."""
     own_names = getattr(inspect.unwrap(function), "__globals__", None)
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.process_time() + PATIENCE_SECONDS
 
     def watch(frame: FrameType, event: str, argument: Any) -> Any:
         if frame.f_globals is not own_names:
             return None
-        if time.monotonic() > deadline:
+        if time.process_time() > deadline:
             raise _OutOfTime
         return watch
 

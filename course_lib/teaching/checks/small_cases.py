@@ -36,7 +36,8 @@ def small_cases(reference: Function, calls: Sequence[Call]) -> list[Call]:
         warnings.simplefilter("error")  # as of an empty mean, or too few rows for a fit
         for rows, pattern in zip(np.repeat(ROWS, TRIES_PER_SIZE), patterns, strict=False):
             arguments = _with_small_numbers(_with_few_rows(pattern, rows, rng), pattern, rng)
-            if _size(arguments) <= MOST_VALUES and _counts_still_fit(arguments, pattern):
+            sizes = [_size({name: value}) for name, value in arguments.items()]
+            if all(sizes) and sum(sizes) <= MOST_VALUES and _counts_still_fit(arguments, pattern):
                 expected = result_of(reference, arguments)
                 if _is_clear_cut(reference, arguments, expected):
                     cases[as_code(arguments)] = Call(arguments, expected)
@@ -60,7 +61,7 @@ def as_code(value: Any) -> str:
         return f"iter([{items}])" if isinstance(value, OnePass) else f"[{items}]"
     if isinstance(value, Estimator):
         return f"cl.{value!r}"
-    return "np.nan" if value != value else repr(value)
+    return "np.nan" if isinstance(value, float) and np.isnan(value) else repr(value)
 
 
 def _with_few_rows(arguments: Arguments, rows: int, rng: np.random.Generator) -> Arguments:

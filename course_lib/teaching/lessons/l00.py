@@ -9,6 +9,7 @@ from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 
 Piles = tuple[Any, Any]
+_DEALS = [(30, 12, 5), (30, 12, 5), (30, 12, 6), (17, 13, 0)]  # n, k and seed
 
 
 def average_miss(promised: Floats, actual: Floats) -> Any:
@@ -21,6 +22,7 @@ def _probe_average_miss(answer: Any, rng: np.random.Generator) -> dict[str, Any]
     return {
         "a mostly late evening": answer(promised, promised + late),
         "a mostly early evening": answer(promised[:4], promised[:4] - late[:4]),
+        "misses that add up to nothing": answer(np.array([20.0, 25, 18]), np.array([23.0, 22, 18])),
     }
 
 
@@ -70,9 +72,15 @@ def long_trip_time(km: Floats, minutes: Floats, limit: float) -> Any:
 
 
 def _probe_long_trips(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
-    km = rng.permutation(9) + 1
-    minutes = 8 + 2 * km + rng.normal(size=9)
-    return {f"a limit of {limit} km": answer(km, minutes, limit) for limit in (3, 6)}
+    def trips(*km: float) -> tuple[Floats, Floats]:
+        shuffled = rng.permutation(km)
+        return shuffled, 2 * shuffled + rng.uniform(0, 3, len(km))
+
+    return {
+        "a limit of 3 km": answer(*trips(0.5, 1, 3, 3, 3.5, 4, 7, 7, 9), 3),
+        "a limit of 6 km": answer(*trips(1, 2.5, 4, 5.5, 6, 6.5, 8), 6),
+        "a limit of 1.5 km": answer(*trips(0.5, 1.2, 1.5, 1.8, 2, 5), 1.5),
+    }
 
 
 LONG_TRIP_TIME = Exercise(
@@ -135,15 +143,18 @@ def skipped_a_row(n: int, k: int, seed: int) -> Piles:
 
 
 def _fair_deal(deals: list[list[list[int]]]) -> dict[str, bool]:
-    (first, rest), same_seed, other_seed = deals
+    (first, rest), same_seed, other_seed, _ = deals
     dealt = [one + other for one, other in deals]
+    sizes = [(len(one), len(other)) for one, other in deals]
     return {
-        "piles of k and n - k rows": (len(first), len(rest)) == (12, 18),
-        "dealing every row": set(dealt[0]) == set(range(30)),
+        "piles of k and n - k rows": sizes == [(k, n - k) for n, k, _ in _DEALS],
+        "dealing every row": all(
+            set(rows) == set(range(n)) for rows, (n, _, _) in zip(dealt, _DEALS, strict=True)
+        ),
         "dealing no row twice": all(len(set(rows)) == len(rows) for rows in dealt),
         # Too short a shuffle loses the last row number. A bad cut loses one at random.
         "skipping no row number": all(set(rows) == set(range(len(set(rows)))) for rows in dealt),
-        "shuffling": first != list(range(len(first))),
+        "shuffling": set(first) != set(range(len(first))),
         "the same piles from the same seed": same_seed == [first, rest],
         "other piles from another seed": other_seed != [first, rest],
     }
@@ -152,7 +163,7 @@ def _fair_deal(deals: list[list[list[int]]]) -> dict[str, bool]:
 DEAL = Exercise(
     name="deal",
     reference=deal,
-    probe=lambda answer, rng: [answer(30, 12, seed) for seed in (5, 5, 6)],
+    probe=lambda answer, rng: [answer(*given) for given in _DEALS],
     properties=_fair_deal,
     section="Chance that repeats",
     hints=[
@@ -160,15 +171,30 @@ DEAL = Exercise(
         "`permutation(n)` gives the shuffled row numbers.",
         "Give that array a name, and cut it at `k` as `km[:2]` and `km[2:]` cut `km` at 2.",
     ],
+    clues={
+        "piles of k and n - k rows": (
+            "`deal(5, 2, 0)` should give 2 row numbers, and then the other 3."
+        ),
+        "dealing every row": (
+            "Together, the piles of `deal(5, 2, 0)` should hold 0, 1, 2, 3 and 4, once each."
+        ),
+        "shuffling": (
+            "The first pile holds the lowest row numbers. Shuffle all the rows before you cut."
+        ),
+        "the same piles from the same seed": (
+            "Every random draw must come from a generator that the function makes from `seed`."
+        ),
+        "other piles from another seed": "The shuffle should depend on `seed`.",
+    },
     mistakes=[
         mistake(
-            "The rows are still in order. Shuffle them before you cut.",
+            "The first pile is just the first `k` rows. Shuffle them all before you cut.",
             never_shuffled=lambda n, k, seed: (np.arange(k), np.arange(k, n)),
         ),
         Mistake(
             shuffled_twice,
-            "Some rows are in both piles and some in neither, as happens when each pile comes "
-            "from its own shuffle. Shuffle once, and cut that one order in two.",
+            "Some rows are dealt twice and some not at all, as happens when each pile has its "
+            "own shuffle, or rows are drawn one by one. Shuffle once, and cut that order in two.",
         ),
         Mistake(
             unseeded,
@@ -181,8 +207,8 @@ DEAL = Exercise(
         ),
         Mistake(
             skipped_a_row,
-            "A row is lost in the cut. `[:k]` stops just before position `k`, and `[k:]` runs from "
-            "there to the end.",
+            "The piles do not hold every row. `[:k]` stops just before position `k`, and `[k:]` "
+            "runs from there to the end.",
         ),
         mistake(
             "The shuffle has the wrong number of rows. `permutation(n)` already gives the row "

@@ -39,8 +39,8 @@ LINE_RSS = Exercise(
     probe=lambda answer, rng: {
         "a rising line": answer(3, 2, *_deliveries(rng, 6)),
         "a flat line": answer(15, 0, *_deliveries(rng, 9)),
+        "a falling line": answer(-2.5, -0.5, *_deliveries(rng, 4)),
     },
-    forbids=("rss", "mse"),
     section="Scoring a line",
     hints=[
         "The predictions are `y_hat = intercept + slope * x`, and the residuals `y - y_hat`.",
@@ -109,7 +109,13 @@ def an_intercept_for_each_row(x: Floats, y: Floats) -> tuple[Floats, float]:
 FIT_LINE = Exercise(
     name="fit_line",
     reference=fit_line,
-    probe=lambda answer, rng: {f"{n} deliveries": answer(*_deliveries(rng, n)) for n in (5, 20)},
+    probe=lambda answer, rng: {
+        "5 deliveries": answer(*_deliveries(rng, 5)),
+        "20 deliveries": answer(*_deliveries(rng, 20)),
+        "a falling line, with repeated x": answer(
+            np.array([4.0, -1, 4, 2]), np.array([-9.0, -1, -6, -6])
+        ),
+    },
     forbids=("Linear", "LinearModel", "Polynomial", "LinearRegression"),
     section="Least squares",
     hints=[
@@ -189,6 +195,14 @@ TOOLS = Exercise(
         "Each tool is used once. Who is asking about houses that are not in the data?",
         "Two people ask about coefficients: one about their size, and one about chance.",
     ],
+    clues={
+        "builder": ("The builder compares the sizes of two effects, which are in different units."),
+        "lender": "The lender asks about houses that the model has never seen.",
+        "planner": "The planner asks whether a coefficient could be chance alone.",
+        "historian": (
+            "The historian asks what share of the variation in the fitted rows is explained."
+        ),
+    },
     mistakes=[
         mistake(
             "This R² describes houses that the model was fitted to, and even random columns "

@@ -29,6 +29,10 @@ BY_HAND = Exercise(
         "Delivery C went 3 km, so put x = 3 into 3x + 2. Then do the same for E and H.",
         "Each residual is the time in the table minus your prediction. It can be negative, or 0.",
     ],
+    clues={
+        "predictions": "Put each delivery's distance into 3x + 2, in the order C, E, H.",
+        "residuals": "A residual is the time taken minus the prediction, and keeps its sign.",
+    },
     mistakes=[
         mistake(
             "The predictions are right, and the residuals have the wrong signs. A residual is "
@@ -67,7 +71,7 @@ def summed(y: Floats, y_hat: Floats) -> Any:
 MY_MSE = Exercise(
     name="my_mse",
     reference=my_mse,
-    probe=lambda answer, rng: {f"{n} rows": answer(*rng.normal(20, 3, (2, n))) for n in (3, 10)},
+    probe=lambda answer, rng: {f"{n} rows": answer(*rng.normal(20, 3, (2, n))) for n in (3, 10, 6)},
     forbids=("mse", "rmse", "rss", "mean_squared_error"),
     section="Mean squared error",
     hints=[
@@ -125,9 +129,18 @@ CORRECTED = Exercise(
         "Each model has one parameter for each predictor, and one more for the intercept.",
         "For the small model, the estimate is `9.5 + 2 * 3**2 * 3 / 50`. Keep the lower estimate.",
     ],
+    clues={
+        "small": (
+            "Add 2σ²p/n to its training MSE, where p counts its 2 predictors and the intercept."
+        ),
+        "large": (
+            "Add 2σ²p/n to its training MSE, where p counts its 14 predictors and the intercept."
+        ),
+        "keep": "Keep the model whose MSE is lower once the optimism is added.",
+    },
     mistakes=[
         mistake(
-            "Nearly: the intercept is fitted too, so it counts in p.",
+            "The intercept is fitted too, so it counts in p.",
             intercept_not_counted=lambda: _charged(2 * 3**2, counts=(2, 14)),
         ),
         mistake(

@@ -42,7 +42,8 @@ TWO_ERRORS = Exercise(
     name="two_errors",
     reference=two_errors,
     probe=lambda answer, rng: {
-        f"degree {degree}": answer(degree, *_wave(rng, 15), *_wave(rng, 25)) for degree in (2, 5)
+        f"degree {degree}": answer(degree, *_wave(rng, train), *_wave(rng, test))
+        for degree, train, test in [(2, 15, 25), (5, 22, 9), (3, 12, 12)]
     },
     section="Three fits to one scatter",
     hints=[
@@ -121,6 +122,7 @@ def _probe_pull(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
     x, y = _wave(rng, 14)
     lent = y.copy()
     result = {"a line": answer(1, x, lent, 3), "degree 6": answer(6, x, y.copy(), 9)}
+    result["the first row"] = answer(2, *_wave(rng, 9), 0)
     return result | {"leaving y unchanged": np.array_equal(lent, y)}
 
 
@@ -134,11 +136,16 @@ PULL = Exercise(
         "`raised = y.copy()` and then `raised[row] += 1` changes the copy alone.",
         "`model.predict(x)[row]` is the prediction at that row. Subtract the old from the new.",
     ],
+    clues={
+        "leaving y unchanged": (
+            "It changes the caller's `y`. Raise the row in `y.copy()` instead."
+        ),
+    },
     mistakes=[
         Mistake(
             changed_y_first,
-            "Both fits saw the raised reading, because `y` itself was changed. `raised = y` is "
-            "only a second name for the same array: use `y.copy()`.",
+            "The result is 0, and `y` itself was changed, as when both fits see the raised "
+            "reading. `raised = y` is only a second name for the same array: use `y.copy()`.",
         ),
         Mistake(
             changed_y,
@@ -146,8 +153,8 @@ PULL = Exercise(
             "`y.copy()` instead.",
         ),
         mistake(
-            "The two predictions are the same, so they come from the same fit. Fit a second, "
-            "separate model to the raised readings.",
+            "This is always 0, as when both predictions come from one fit, or both fits see the "
+            "same readings. Fit a second, separate model to the raised readings.",
             never_refitted=lambda degree, x, y, row: 0.0,
         ),
         mistake(
@@ -196,6 +203,17 @@ ADVICE = Exercise(
         "Find each team in the learning curves. One is like the line, and one is like degree 12 "
         "with few rows.",
     ],
+    clues={
+        "north": (
+            "Both of north's errors are far above the floor, and close together. Is that "
+            "overfitting or underfitting?"
+        ),
+        "south": (
+            "South's training error is below the floor and its test error far above: it "
+            "overfits, and more flexibility would widen that gap."
+        ),
+        "west": "Compare west's test error with the noise floor.",
+    },
     mistakes=[
         mistake(
             "North and south have each other's remedy. A wide gap means overfitting, which rows "

@@ -23,8 +23,8 @@ def _probe_rmse_using(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
     # With no text column, scoring the whole table is refused for its shape, the real fault.
     cars = cl.load("auto").select_dtypes("number").sample(100, random_state=rng)
     return {
-        " and ".join(columns): answer(columns, cars[:40], cars[40:])
-        for columns in (["weight"], ["horsepower", "year"])
+        " and ".join(columns): answer(columns, cars[:cut], cars[cut:])
+        for columns, cut in [(["weight"], 40), (["horsepower", "year"], 70), (["year"], 50)]
     }
 
 
@@ -85,12 +85,22 @@ def worst_acceptable(parameters: Floats, errors: Floats, tolerance: float) -> in
 
 
 def _probe_razor(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
-    parameters = np.array([12, 20, 2, 5, 40, 3, 8]) + rng.integers(0, 5)
     # Quarters are exact in binary, so a model can sit exactly on the limit.
-    errors = np.array([6.25, 6, 14, 7, 6.75, 9, 6.5])
+    seven = [12, 20, 2, 5, 40, 3, 8], [6.25, 6, 14, 7, 6.75, 9, 6.5]
+    tied = [30, 9, 6, 17, 4], [2, 2, 2.5, 2, 3.25]
+    simplest_last = [11, 25, 7, 1], [20.5, 20, 23, 21.5]
+    simplest_first = [3, 10, 6], [0.75, 0.25, 0.5]
     return {
-        f"a tolerance of {tolerance}": answer(parameters.copy(), errors.copy(), tolerance)
-        for tolerance in (0.125, 0.875, 1, 4)
+        f"{len(errors)} models and a tolerance of {tolerance}": answer(
+            np.array(parameters), np.array(errors), tolerance
+        )
+        for (parameters, errors), tolerances in [
+            (seven, (0.125, 0.875, 1, 4)),
+            (tied, (0.25, 0.5, 0.75)),
+            (simplest_last, (0.25, 2)),
+            (simplest_first, (0.375, 0.625)),
+        ]
+        for tolerance in tolerances
     }
 
 
@@ -152,6 +162,16 @@ KEEP = Exercise(
         "One of the two error columns plays no part. Find the lowest number in the other.",
         "Add each client's tolerance to that number, and cross out the models above the result.",
     ],
+    clues={
+        "baker": (
+            "Add 6 to the lowest held-out error. Of the models at or below that, which has the "
+            "fewest parameters?"
+        ),
+        "wholesaler": (
+            "Add 2 to the lowest held-out error. Of the models at or below that, which has the "
+            "fewest parameters?"
+        ),
+    },
     mistakes=[
         mistake(
             "F is best only on its training rows. Apply the razor to the held-out errors.",

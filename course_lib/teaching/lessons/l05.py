@@ -47,6 +47,7 @@ BIAS_AND_VARIANCE = Exercise(
     probe=lambda answer, rng: {
         "a pile that is too low": answer(rng.normal(5, 0.5, 12), 8.0),
         "a pile that is too high": answer(rng.normal(9, 2, 20), 6.5),
+        "a pile below zero, with repeats": answer(np.array([-3.0, -1, -3, 0.5]), -2.0),
     },
     section="The parts at one dose",
     hints=[
@@ -133,9 +134,9 @@ AVERAGE_PARTS = Exercise(
     reference=average_parts,
     probe=lambda answer, rng: {
         f"{sets} training sets at {points} values of x": answer(
-            np.arange(points) + rng.normal(size=(sets, points)), rng.uniform(0, 6, points), 1.5
+            np.arange(points) + rng.normal(size=(sets, points)), rng.uniform(0, 6, points), sd
         )
-        for sets, points in [(9, 4), (5, 7)]
+        for sets, points, sd in [(9, 4, 1.5), (5, 7, 0.4), (6, 6, 3.0)]
     },
     section="The parts across all doses",
     hints=[
@@ -195,10 +196,21 @@ OUTLOOK = Exercise(
         "Add up the three parts for each model. The best has the smallest sum.",
         "Do it again for 500 rows. Only one of the three parts has changed.",
     ],
+    clues={
+        "best for 50": (
+            "Add bias², variance and the noise floor for each model, and take the lowest sum."
+        ),
+        "best for 500": (
+            "Divide each variance by 10, leave bias² as it is, and compare the sums again."
+        ),
+        "error for 500": (
+            "It is the best model's bias², plus a tenth of its variance, plus the noise floor of 4."
+        ),
+    },
     mistakes=[
         mistake(
-            "The supple model is right on average, but with 50 rows any one fit is far from "
-            "that average. Compare the sums.",
+            "The supple model has no bias, but with 50 rows any one fit is far from the "
+            "average fit. Compare the sums.",
             least_bias_wins=lambda: outlook() | {"best for 50": "supple"},
         ),
         mistake(

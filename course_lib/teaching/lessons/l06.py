@@ -20,7 +20,8 @@ REDUCIBLE_SHARE = Exercise(
     name="reducible_share",
     reference=reducible_share,
     probe=lambda answer, rng: {
-        f"RMSE {rmse} and noise SD {sd}": answer(rmse, sd) for rmse, sd in [(50, 40), (7.5, 2)]
+        f"RMSE {rmse} and noise SD {sd}": answer(rmse, sd)
+        for rmse, sd in [(50, 40), (7.5, 2), (0.9, 0.6)]
     },
     section="A first attempt",
     hints=[
@@ -86,7 +87,7 @@ BATCH_ERRORS = Exercise(
     reference=batch_errors,
     probe=lambda answer, rng: {
         f"{n} rows in batches of {size}": answer(*rng.normal(size=(2, n)), size)
-        for n, size in [(12, 4), (23, 5)]
+        for n, size in [(12, 4), (23, 5), (7, 1), (11, 6)]
     },
     section="Test-data variation",
     hints=[
@@ -136,6 +137,15 @@ SHRINKS = Exercise(
         "Ask first whether the proposal changes any prediction. One of them does not.",
         "Of the other three, which tells the model something new about each patient?",
     ],
+    clues={
+        "units": (
+            "Correcting training rows changes the fit. It changes neither how variable "
+            "operations are, nor the test rows."
+        ),
+        "scan": "The scan tells the model something that used to look like noise.",
+        "audit": "The audit changes no prediction, only how many rows are scored.",
+        "archive": "More training rows steady the fit, and add no new predictor.",
+    },
     mistakes=[
         mistake(
             "The mistyped rows pull the fit away from the truth, like the meter's zeros. "

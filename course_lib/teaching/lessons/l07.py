@@ -30,10 +30,12 @@ def scored_on_training(model: Any, x: Floats, y: Floats, test: Rows) -> float:
 
 
 def _probe_holdout_mse(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
-    x, y = cl.Population(np.log, noise_sd=0.2, x_range=(1, 9)).sample(20, seed=rng)
+    world = cl.Population(np.log, noise_sd=0.2, x_range=(1, 9))
+    x, y = world.sample(12, seed=rng)
     return {
-        "a line": answer(cl.Linear(), x.copy(), y.copy(), rng.permutation(20)[:6]),
-        "degree 2": answer(cl.Polynomial(2), x, y, rng.permutation(20)[:9]),
+        "a line": answer(cl.Linear(), *world.sample(20, seed=rng), rng.permutation(20)[:6]),
+        "degree 2": answer(cl.Polynomial(2), *world.sample(25, seed=rng), rng.permutation(25)[:9]),
+        "repeated values": answer(cl.Linear(), x.round(), y.round(1), np.array([11, 0, 4, 7, 5])),
     }
 
 
@@ -41,7 +43,6 @@ HOLDOUT_MSE = Exercise(
     name="holdout_mse",
     reference=holdout_mse,
     probe=_probe_holdout_mse,
-    forbids=("cross_validate", "error_curve", "cross_val_score"),
     section="Split, fit, score",
     hints=[
         "The training rows are what is left of `x` and of `y` once `test` is deleted from each.",
@@ -97,14 +98,18 @@ def seeds_from_one(first: Any, second: Any, x: Floats, y: Floats, splits: int) -
 
 def _probe_win_share(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
     # Close contests, so that the split decides the winner. Odd counts rule out a share of a half.
-    # Seeds 0 and 13 have different winners, so counting seeds from 1 shows.
-    cars = cl.load("auto")
-    x, y = cars["horsepower"].to_numpy(dtype=float), cars["mpg"].to_numpy()
+    world = cl.Population(np.log, noise_sd=0.5, x_range=(1, 9))
     return {
-        f"degree {a} against {b} on the cars": answer(
-            cl.Polynomial(a), cl.Polynomial(b), x, y, splits
+        f"degree {a} against {b}": answer(
+            cl.Polynomial(a), cl.Polynomial(b), *world.sample(rows, seed=rng), splits
         )
-        for a, b, splits in [(2, 3, 13), (5, 2, 21)]
+        for a, b, rows, splits in [
+            (1, 2, 20, 13),
+            (3, 2, 30, 11),
+            (2, 1, 24, 7),
+            (2, 3, 27, 5),
+            (2, 2, 15, 3),
+        ]
     }
 
 
@@ -125,11 +130,15 @@ WIN_SHARE = Exercise(
         ),
         Mistake(counted_losses, "This is the share that `second` wins. The lower error wins."),
         mistake(
-            "Only the split with seed 0 is counted. Pass each seed to `cl.HoldOut`, and return "
-            "after the loop has finished.",
+            "Only the split with seed 0 is counted. Does each seed reach `cl.HoldOut`, and does "
+            "`return` come after the loop?",
             one_seed=lambda first, second, x, y, splits: win_share(first, second, x, y, 1),
         ),
         Mistake(seeds_from_one, "The seeds run from 1. Start them at 0, as `range(splits)` does."),
+        mistake(
+            "A tie counts as a win here. `first` wins only if its error is lower.",
+            ties_win=lambda *given: 1 - counted_losses(*given),
+        ),
     ],
 )
 
@@ -149,6 +158,14 @@ AUDIT = Exercise(
         "Did the errors have any say in which rows were counted?",
         "How many rows was the tested curve fitted to, and how many the delivered one?",
     ],
+    clues={
+        "A": "A kept the lowest of twenty errors. Which way does that push it?",
+        "B": "B's rule was fixed before any error was seen.",
+        "C": (
+            "C's curve was fitted to 15 rows, and the delivered one to 100. Which predicts better?"
+        ),
+        "D": "D removed the largest errors. Which way does that push the mean?",
+    },
     mistakes=[
         mistake(
             "Each of A's splits was fair, but the lowest of twenty is the luckiest of twenty.",

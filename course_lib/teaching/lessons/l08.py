@@ -48,6 +48,9 @@ LOO_MSE = Exercise(
     probe=lambda answer, rng: {
         "a line": answer(cl.Linear(), *_flats(rng, 7)),
         "degree 2": answer(cl.Polynomial(2), *_flats(rng, 12)),
+        "repeated values": answer(
+            cl.Linear(), np.array([3.0, 1, 3, 6, 2]), np.array([4.0, 2, 7, 7, 1])
+        ),
     },
     forbids=_READY_MADE,
     section="Every row takes a turn",
@@ -77,12 +80,12 @@ LOO_MSE = Exercise(
             added_up=lambda model, x, y: len(y) * loo_mse(model, x, y),
         ),
         mistake(
-            "Only the first row's miss is counted. Move `return` out of the loop.",
+            "Only the first row's miss is counted. Is `return` inside the loop?",
             first_row_only=lambda *given: float(_all_residuals(*given)[0, 0] ** 2),
         ),
         mistake(
-            "Only the last row's miss is counted. Indent the `append`, so that it is inside the "
-            "loop.",
+            "Only the last row's miss is counted. Keep every miss: start the list before the "
+            "loop, and `append` inside it.",
             last_row_only=lambda *given: float(_all_residuals(*given)[-1, -1] ** 2),
         ),
         mistake(
@@ -164,6 +167,11 @@ LINE_LOO_MSE = Exercise(
         "The cell above computes both for the flats. Do the same with `x` and `y`.",
         "Divide each residual by 1 minus its leverage. Then square, and then take the mean.",
     ],
+    clues={
+        "fitting only once": (
+            "It refits for each row. Fit one line to all the rows, and use the leverages."
+        ),
+    },
     mistakes=[
         mistake(
             "This is the training MSE. Divide each residual by 1 − leverage.",
@@ -215,6 +223,19 @@ PLAN = Exercise(
         "The loop takes about the number of rows times the time of one fit. An hour is 3,600 "
         "seconds.",
     ],
+    clues={
+        "sensors": (
+            "A polynomial is least squares on the powers of x. The loop would be 2,000,000 fits."
+        ),
+        "clinic": "This is not least squares. The loop is 90 fits of 2 seconds each.",
+        "photos": (
+            "This is not least squares on fixed predictors. The loop is 20,000 fits of a minute "
+            "each."
+        ),
+        "survey": (
+            "The predictors are chosen from the rows. The loop is 300 fits of 1 second each."
+        ),
+    },
     mistakes=[
         mistake(
             "The loop would be too slow for sensors, but it is not needed. A polynomial is least "

@@ -19,7 +19,7 @@ POOLED_MSE = Exercise(
     reference=pooled_mse,
     probe=lambda answer, rng: {
         f"{len(sizes)} folds": answer(rng.uniform(10, 50, len(sizes)), np.array(sizes))
-        for sizes in ([3, 2], [8, 5, 7, 4])
+        for sizes in ([3, 2], [8, 5, 7, 4], [1, 6, 6])
     },
     section="Pool the errors",
     hints=[
@@ -75,10 +75,12 @@ def negated_the_row_numbers(model: Any, x: Floats, y: Floats, K: int, seed: int)
 
 
 def _probe_kfold_mse(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
-    x, y = cl.Population(np.sqrt, noise_sd=0.3, x_range=(1, 9)).sample(23, seed=rng)
+    world = cl.Population(np.sqrt, noise_sd=0.3, x_range=(1, 9))
+    x, y = world.sample(11, seed=rng)
     return {
-        "a line in 3 folds": answer(cl.Linear(), x.copy(), y.copy(), 3, 4),
-        "degree 2 in 5 folds": answer(cl.Polynomial(2), x, y, 5, 7),
+        "a line in 3 folds": answer(cl.Linear(), *world.sample(23, seed=rng), 3, 4),
+        "degree 2 in 5 folds": answer(cl.Polynomial(2), *world.sample(18, seed=rng), 5, 7),
+        "repeated values in 2 folds": answer(cl.Linear(), x.round(), y.round(1), 2, 1),
     }
 
 
@@ -102,7 +104,7 @@ KFOLD_MSE = Exercise(
             mean_of_folds=lambda *arguments: float(_fold_mse(*arguments).mean()),
         ),
         mistake(
-            "Only the first fold is counted. Move `return` out of the loop.",
+            "Only the first fold is counted. Is `return` inside the loop?",
             first_fold_only=lambda *arguments: float(_fold_mse(*arguments)[0]),
         ),
         mistake(
@@ -176,6 +178,16 @@ BY_WEIGHT = Exercise(
         "Compare with `cl.error_curve`. Degrees 0 to 6 are `range(7)`.",
         "`curve.best` is not fitted yet. Fit it to all the cars, then call `.predict([5000])`.",
     ],
+    clues={
+        "degree": (
+            "Take the degree with the lowest cross-validated MSE. The candidates start at degree 0."
+        ),
+        "mse": (
+            "It is the lowest of the curve's `.cv_mse`, for weight, on the folds of "
+            "`cl.KFold(10, seed=0)`."
+        ),
+        "mpg": "Refit the best degree to all the cars, and predict at a weight of 5000.",
+    },
     mistakes=[
         mistake(
             "This goes by training error, which always favours the highest degree. Use `.cv_mse`.",

@@ -41,9 +41,10 @@ def _probe_choice(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
     world = cl.Population(np.sin, 0.5, (0, 6))
     return {
         f"data set {number}": answer(
-            [1, 3, 4, 5, 6, 7], *(world.sample(n, seed=rng) for n in (30, 10, 12))
+            [1, 3, 4, 5, 6, 7] if number % 2 else [5, 2, 3, 6],
+            *(world.sample(n + number, seed=rng) for n in (26, 7, 9)),
         )
-        for number in range(1, 7)
+        for number in range(1, 9)
     }
 
 
@@ -110,6 +111,8 @@ def _probe_rule(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
         luck = (luck - luck.mean()) / luck.std(ddof=1) * np.sqrt(k)
         return np.asarray(np.array(means)[:, None] + np.outer(standard_errors, luck))
 
+    # A position can be right by luck, so there are many tables.
+    drawn = {f"drawn table {n}": answer(rng.gamma(2, 3, (3 + n % 4, 2 + n % 3))) for n in range(24)}
     return {
         "six models": answer(table([50, 22.5, 20.8, 20, 20.3, 24], [3, 3, 1, 1, 1, 2], 10)),
         "four models": answer(table([22, 20.95, 20, 20.2], [0.5, 0.2, 1, 1], 5)),
@@ -117,7 +120,10 @@ def _probe_rule(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
         "a clear winner": answer(table([40, 30, 20], [1, 1, 1], 5)),
         "three models, ten folds": answer(table([21.4, 20, 20.5], [1, 1, 1], 10)),
         "eight models, three folds": answer(table([30, 20.8, 20, *range(21, 26)], [1] * 8, 3)),
-    }
+        "a model just over the limit": answer(table([21.05, 20.9, 20, 25], [2, 0.1, 1, 3], 4)),
+        "the simplest is best": answer(table([20, 26, 20.5], [1, 1, 1], 6)),
+        "one fold far off": answer(np.array([[1.0, 1, 28], [8, 9, 7.5], [7, 8, 9], [2, 30, 2]])),
+    } | drawn
 
 
 ONE_SE_CHOICE = Exercise(
@@ -156,7 +162,7 @@ ONE_SE_CHOICE = Exercise(
             averaged_over_models=lambda fold_mse: one_se_choice(fold_mse.T),
         ),
         mistake(
-            "Nearly: the limit is a little too low. Pass `ddof=1` to `std`.",
+            "The limit is a little too low, as when `std` lacks `ddof=1`.",
             no_ddof=lambda fold_mse: _within(fold_mse, (1 - 1 / fold_mse.shape[1]) ** 0.5)[0],
         ),
         mistake(
@@ -190,6 +196,12 @@ SCORES = Exercise(
         "Ignore what each set of rows is called, and ask what it was used for.",
         "Had the reported score come out worse, might a different model have been reported?",
     ],
+    clues={
+        "A": "Did the rows behind this score help to choose the model?",
+        "B": "Did the rows behind this score help to choose the model?",
+        "C": "Did the rows behind this score help to choose the model?",
+        "D": "Did the rows behind this score help to choose the model?",
+    },
     mistakes=[
         mistake(
             "Team A's folds kept rows out of the fitting, but every row helped to pick the "

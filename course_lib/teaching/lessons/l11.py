@@ -40,9 +40,11 @@ def picked_on_held_out_rows(X: Floats, y: Floats, keep: int, splits: Iterable[Sp
 
 
 def _probe_selection(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
-    X, y = rng.normal(size=(40, 30)), rng.normal(size=40)
-    splits = list(cl.KFold(4).split(X))
-    return {f"keeping {keep}": answer(X.copy(), y.copy(), keep, splits) for keep in (2, 5)}
+    def result(rows: int, columns: int, keep: int, folds: int) -> Any:
+        X, y = rng.normal(size=(rows, columns)), rng.normal(size=rows)
+        return answer(X, y, keep, list(cl.KFold(folds).split(X)))
+
+    return {"keeping 2": result(40, 30, 2, 4), "keeping 5": result(47, 16, 5, 3)}
 
 
 HONEST_MSE = Exercise(
@@ -99,13 +101,14 @@ def divided_by_all_rows(groups: Rows, splits: Iterable[Split]) -> float:
 
 
 def _probe_share(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
-    # Folds of equal size, so that pooling and averaging the folds both count as right.
-    groups = rng.permutation(np.repeat(np.arange(100, 136), [1] * 24 + [2] * 8 + [5] * 4))
+    groups = rng.permutation(np.repeat(np.arange(100, 137), [1] * 25 + [2] * 8 + [5] * 4))
+    few, rows = np.array([7, 3, 3, 9, 7, 7, 1, 4]), np.arange(8)
     return {
         "3 shuffled folds": answer(groups.copy(), list(cl.KFold(3).split(groups))),
         "5 shuffled folds": answer(groups.copy(), list(cl.KFold(5).split(groups))),
         "one hold-out split": answer(groups.copy(), [(np.arange(20, 60), np.arange(20))]),
         "grouped folds": answer(groups.copy(), list(cl.GroupKFold(3).split(groups, None, groups))),
+        "unequal splits": answer(few, [(rows[:2], rows[2:]), (rows[:4], rows[4:6])]),
     }
 
 
@@ -155,6 +158,13 @@ LEAKED_SHARE = Exercise(
             "This divides by all the rows, which works only if each is held out exactly once. "
             "Divide by the number of held-out rows.",
         ),
+        mistake(
+            "This is the mean of each split's own share, and splits can differ in size. Count "
+            "the held-out rows of all the splits together.",
+            mean_of_splits=lambda groups, splits: np.mean(
+                [leaked_share(groups, [split]) for split in splits]
+            ),
+        ),
     ],
 )
 
@@ -174,6 +184,16 @@ HOLD_OUT = Exercise(
         "neither?",
         "Whatever will be new in use must be new in the held-out rows too.",
     ],
+    clues={
+        "gaps": "The wiped rows come from known shops and known weeks.",
+        "rival": (
+            "The rival's rows come from known weeks, and from shops that the model has never seen."
+        ),
+        "budget": (
+            "Next quarter's rows come from known shops, and from weeks that the model has never "
+            "seen."
+        ),
+    },
     mistakes=[
         mistake(
             "To fill a gap, the model really will have that shop's other weeks. Hiding whole "

@@ -29,7 +29,7 @@ def spread_of_residuals(y: Floats, predicted: Floats) -> Pair:
 
 
 def _probe_interval(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
-    return {f"{n} rows": answer(*rng.normal(20, 3, (2, n))) for n in (300, 800)}
+    return {f"{n} rows": answer(*rng.normal(20, 3, (2, n))) for n in (1500, 2000, 2500)}
 
 
 MSE_INTERVAL = Exercise(
@@ -89,7 +89,13 @@ def _probe_paired(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
         truth = rng.uniform(10, 30, n)
         return [truth + rng.normal(0, sd, n) for sd in (3, miss_a, miss_b)]
 
-    return {"a better": answer(*rows(400, 1, 2)), "b better": answer(*rows(600, 2.5, 1))}
+    # Each loss difference is the same here, so the convention for the SD plays no part.
+    steady = np.array([3.0, 8, 5]), np.array([1.0, 10, 3]), np.array([4.0, 9, 4])
+    return {
+        "a better": answer(*rows(900, 1, 2)),
+        "b better": answer(*rows(1200, 2.5, 1)),
+        "b better by the same on each of 3 rows": answer(*steady),
+    }
 
 
 PAIRED = Exercise(
@@ -149,6 +155,12 @@ DECISIONS = Exercise(
         "Sketch the four intervals on a line, and mark 5 on it.",
         "If both ends of an interval lead to the same action, you already know enough.",
     ],
+    clues={
+        "north": "Is all of 7 to 19 above 5, all of it below, or neither?",
+        "east": "Is all of 1 to 3 above 5, all of it below, or neither?",
+        "south": "Is all of −4 to 34 above 5, all of it below, or neither?",
+        "west": "Is all of −2 to 3 above 5, all of it below, or neither?",
+    },
     mistakes=[
         mistake(
             "East's gain is very likely real, but even the top of its interval is too small to "

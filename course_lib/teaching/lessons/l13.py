@@ -20,8 +20,8 @@ LAGS_BEFORE = Exercise(
     probe=lambda answer, rng: {
         "t = 9, memory 4": answer(rng.normal(size=16).round(2), 9, 4),
         "t = 3, memory 3": answer(rng.normal(size=8).round(2), 3, 3),
+        "t = 7, memory 2": answer(rng.normal(size=11).round(2), 7, 2),
     },
-    forbids=("lag_table",),
     section="The lag table",
     hints=[
         "`series[a:b]` starts at position a, and stops just before position b.",
@@ -85,6 +85,8 @@ def _probe_forecast(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
     return {
         "memory 2": answer(3.0, np.array([1.2, -0.5]), rng.uniform(5, 15, 6).round(1), 4),
         "memory 3": answer(-1.0, np.array([0.6, 0.1, 0.2]), rng.uniform(5, 15, 7).round(1), 2),
+        "memory 1": answer(0.5, np.array([-0.8]), np.array([4.0, 1.5, -2.5]), 5),
+        "the shortest history": answer(2.0, np.array([0.3, 0.9]), np.array([7.0, 2]), 3),
     }
 
 
@@ -92,7 +94,6 @@ FORECAST = Exercise(
     name="forecast",
     reference=forecast,
     probe=_probe_forecast,
-    forbids=("Autoregression",),
     section="Several steps ahead",
     hints=[
         "Loop `steps` times. Each turn works out one forecast, and appends it to `values`.",
@@ -142,6 +143,11 @@ KEEP = Exercise(
         "R² compares a model with the mean. That is not the rival here.",
         "For each team, find the one column that matches how far ahead it must forecast.",
     ],
+    clues={
+        "bakery": "Compare the two RMSEs 1 day ahead. The model's is the first.",
+        "bank": "Compare the two RMSEs 1 day ahead. The model's is the first.",
+        "reservoir": "Compare the two RMSEs 30 days ahead. The model's is the first.",
+    },
     mistakes=[
         mistake(
             "You went by R², which is high for any series that moves slowly. Compare the model's "

@@ -16,6 +16,10 @@ def weighted_mse(x: Floats, y: Floats, threshold: float) -> float:
     return float((len(left) * left_mse + len(right) * right_mse) / len(y))
 
 
+def _rss_of_sides(y: Floats, *sides: Any) -> float:
+    return float(sum(side.sum() * y[side].var() for side in sides))
+
+
 def sides_added(x: Floats, y: Floats, threshold: float) -> float:
     return float(y[x <= threshold].var() + y[x > threshold].var())
 
@@ -24,8 +28,10 @@ WEIGHTED_MSE = Exercise(
     name="weighted_mse",
     reference=weighted_mse,
     probe=lambda answer, rng: {
-        f"threshold {threshold}": answer(rng.permutation(12) + 0.0, rng.normal(size=12), threshold)
-        for threshold in (2.5, 7.5)
+        f"threshold {threshold}": answer(
+            rng.permutation(n) // 2 + 0.0, rng.normal(size=n), threshold
+        )
+        for n, threshold in [(12, 1.5), (15, 5.0), (9, 2.0)]
     },
     section="Choosing a threshold",
     hints=[
@@ -53,6 +59,15 @@ WEIGHTED_MSE = Exercise(
         mistake(
             "Each side's MSE has been given the other side's weight.",
             weights_swapped=lambda *given: sides_added(*given) - weighted_mse(*given),
+        ),
+        mistake(
+            "Rows exactly on the threshold are on neither side. They go left: `x <= threshold`.",
+            ties_dropped=lambda x, y, cut: _rss_of_sides(y, x < cut, x > cut) / len(y),
+        ),
+        mistake(
+            "Rows exactly on the threshold go right here. They belong on the left: `x <= "
+            "threshold`.",
+            ties_go_right=lambda x, y, cut: _rss_of_sides(y, x < cut, x >= cut) / len(y),
         ),
     ],
 )
@@ -93,19 +108,22 @@ def unweighted_score(x: Floats, y: Floats) -> float:
 def _probe_best_threshold(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
     x = rng.uniform(0, 10, 30)
     dial = np.array([4.0, 1, 7, 2, 9, 4, 6, 2, 7, 6])
+    # The best gap can be found by luck, so there are many small cases.
+    drawn = {f"drawn case {n}": answer(*rng.normal(0, 3, (2, 4 + n % 5))) for n in range(20)}
     return {
         "a clear step": answer(x, 5 * (x > 3) + rng.normal(size=30)),
         "a weak step, with repeated x": answer(dial, np.array([1.0, 3, 9, 0, 6, 6, 3, 5, 4, 8])),
+        "uneven gaps": answer(np.array([-3.0, 8, -1, 0, 20, 8]), np.array([2.0, 9, 5, 1, 4, 7])),
+        "one wild y": answer(np.arange(9.0), np.array([0.0, 1, 0, 1, 5, 6, 5, 6, 17])),
         "a step in the first gap": answer(x, 20 * (x > x.min()) + rng.normal(size=30)),
         "a step in the last gap": answer(x, 20 * (x == x.max()) + rng.normal(size=30)),
-    }
+    } | drawn
 
 
 BEST_THRESHOLD = Exercise(
     name="best_threshold",
     reference=best_threshold,
     probe=_probe_best_threshold,
-    forbids=("RegressionTree", "BaseDecisionTree", "DecisionTreeRegressor"),
     section="Choosing a threshold",
     hints=[
         "With `values = np.unique(x)`, the midpoints are `(values[:-1] + values[1:]) / 2`.",
@@ -151,6 +169,16 @@ MASSES = Exercise(
         "Start at the top box. Go left for yes and right for no, until you reach a leaf.",
         "The tree never asks about flippers, so they make no difference.",
     ],
+    clues={
+        "Adelie": (
+            "Answer each box's question for a female Adelie, going left for yes, and read the "
+            "leaf's prediction in grams."
+        ),
+        "Gentoo": (
+            "Answer each box's question for a male Gentoo, going left for yes, and read the "
+            "leaf's prediction in grams. No flipper can take it past a leaf."
+        ),
+    },
     mistakes=[
         mistake(
             "You took the wrong branches: yes is left, and no is right.",
@@ -181,6 +209,15 @@ SECONDS = Exercise(
         "By what factor do the rows grow? By what factor do the predictors?",
         "One search takes time in proportion to k × n², and the other to k × n.",
     ],
+    clues={
+        "from scratch": (
+            "This time goes with k × n². There are 3 times the predictors and 10 times the rows."
+        ),
+        "running sums": (
+            "This time goes with k × n, as the rows are sorted. There are 3 times the predictors "
+            "and 10 times the rows."
+        ),
+    },
     mistakes=[
         mistake(
             "From scratch, ten times the rows means ten times the thresholds, and each of them "

@@ -22,6 +22,10 @@ BLEND = Exercise(
         "Write out 0.75 × (10 + 2x) + 0.25 × (30 − 2x).",
         "Collect the plain numbers for the intercept, and the multiples of x for the slope.",
     ],
+    clues={
+        "intercept": "It is the weighted average of the two intercepts, 10 and 30.",
+        "slope": "It is the weighted average of the two slopes, 2 and −2.",
+    },
     mistakes=[
         mistake(
             "This adds the lines, so two members that each predict 20 would predict 40. An "
@@ -64,9 +68,12 @@ def only_x_resampled(x: Floats, y: Floats, samples: Rows, x_new: Floats) -> Any:
     return np.mean([samples_ignored(x[rows], y, samples, x_new) for rows in samples], axis=0)
 
 
-def _probe_bagged(answer: Any, rng: np.random.Generator) -> Any:
-    x, x_new = rng.uniform(0, 6, 15), rng.uniform(0, 6, 8)
-    return answer(x, np.sin(x) + rng.normal(0, 0.3, 15), rng.integers(15, size=(5, 15)), x_new)
+def _probe_bagged(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
+    def result(rows: int, trees: int, new: int) -> Any:
+        x, samples = rng.uniform(0, 6, rows), rng.integers(rows, size=(trees, rows))
+        return answer(x, np.sin(x) + rng.normal(0, 0.3, rows), samples, rng.uniform(0, 6, new))
+
+    return {"5 trees": result(15, 5, 8), "3 trees": result(10, 3, 6)}
 
 
 BAGGED = Exercise(
@@ -128,6 +135,12 @@ OUT_OF_BAG = Exercise(
         "Look for a 2 in each bootstrap sample.",
         "Only the members with no 2 get a say. Average their predictions.",
     ],
+    clues={
+        "": (
+            "Average the predictions of all the members whose sample has no 2 in it, and of no "
+            "others."
+        ),
+    },
     mistakes=[
         mistake(
             "This is the whole bag's prediction. Two members trained on row 2, and are only "
@@ -171,6 +184,9 @@ def _probe_best_weight(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
         "a is better": answer(y, y + first, y + 2 * second),
         "b is better": answer(y, y + 1.5 * first, y + second),
         "b only exaggerates a's errors": answer(y, y + first, y + 2 * first),
+        "a only exaggerates b's errors": answer(y[:9], (y + 3 * first)[:9], (y + first)[:9]),
+        "a is always too high": answer(y[:14], (y + 1 + first**2)[:14], (y + second)[:14]),
+        "five rows": answer(y[:5], (y - first)[:5], (y + second)[:5]),
     }
 
 
@@ -178,7 +194,6 @@ BEST_WEIGHT = Exercise(
     name="best_weight",
     reference=best_weight,
     probe=_probe_best_weight,
-    forbids=("Average", "best_weights"),
     section="Learning the weights",
     hints=[
         "`np.linspace(0, 1, 101)` gives the weights. For each, blend first and score afterwards.",

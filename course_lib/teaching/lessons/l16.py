@@ -42,7 +42,14 @@ def penalty_subtracted(residuals: Floats, slopes: Floats, penalty: float) -> flo
 RIDGE_SCORE = Exercise(
     name="ridge_score",
     reference=ridge_score,
-    probe=lambda answer, rng: answer(rng.normal(size=8), np.array([1.5, -2.0, 3.0]), 2.5),
+    probe=lambda answer, rng: {
+        f"a penalty of {penalty}": answer(rng.normal(size=rows), np.array(slopes), penalty)
+        for rows, slopes, penalty in [
+            (8, [1.5, -2.0, 3.0], 2.5),
+            (5, [-0.5, -0.5], 0.3),
+            (11, [4.0], 7.0),
+        ]
+    },
     section="Swap the score",
     hints=[
         "The RSS is `np.sum(residuals**2)`.",
@@ -69,9 +76,12 @@ def absolute_step(b: Floats, X: Floats, y: Floats, rate: float) -> Floats:
 ABSOLUTE_STEP = Exercise(
     name="absolute_step",
     reference=absolute_step,
-    probe=lambda answer, rng: answer(
-        rng.normal(size=3), rng.normal(size=(9, 3)), rng.normal(size=9), 0.3
-    ),
+    probe=lambda answer, rng: {
+        f"{n} rows and {k} parameters": answer(
+            rng.normal(size=k), rng.normal(size=(n, k)), rng.normal(size=n), rate
+        )
+        for n, k, rate in [(9, 3, 0.3), (6, 2, 0.05), (13, 4, 1.5)]
+    },
     section="Swap the search",
     hints=[
         "Start from the body of the loop in `descend`. Only the gradient changes.",
@@ -152,6 +162,7 @@ def _probe_slope(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
     xs = [rng.uniform(size, size + 4, size) for size in (8, 5, 3)]
     return {
         "three chunks": answer((x, x**2 / 10 + rng.normal(size=len(x))) for x in xs),
+        "a falling line": answer((x, rng.normal(size=len(x)) - x) for x in (xs[2] - 9, xs[1] - 7)),
         "keeping only totals": _memory_stays_level(answer, rng),
     }
 
@@ -160,13 +171,17 @@ SLOPE_IN_CHUNKS = Exercise(
     name="slope_in_chunks",
     reference=slope_in_chunks,
     probe=_probe_slope,
-    forbids=("LinearModel", "Polynomial", "LinearRegression"),
     section="Swap the data management",
     hints=[
         "Start five totals at 0. In one loop, `for x, y in chunks:`, add to each of them.",
         "`n` grows by `len(x)`, and the sum of xy by `(x * y).sum()`. Use the formula once, after "
         "the loop.",
     ],
+    clues={
+        "keeping only totals": (
+            "The rows pile up in memory. Add each chunk to the totals, and let it go."
+        ),
+    },
     mistakes=[
         Mistake(
             slopes_averaged,
@@ -206,6 +221,15 @@ CULPRITS = Exercise(
         "best-scoring one found? Could the rows be read?",
         "Each of the four parts is the answer once.",
     ],
+    clues={
+        "A": "No line can rise and then fall, however it is scored or found.",
+        "B": "The perfect tree is a candidate, and would get the best score.",
+        "C": "The model is good. The trouble is in holding the rows.",
+        "D": (
+            "A line is the true pattern, and the best one was found. What makes a few wild "
+            "misses count for so much?"
+        ),
+    },
     mistakes=[
         mistake(
             "In A the best line has been found. No search can find a curve among lines.",

@@ -6,6 +6,7 @@ import numpy as np
 
 from course_lib.stats.inputs import Floats, Rows
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
+from course_lib.teaching.plain import to_plain
 from course_lib.teaching.quiz import Question
 
 
@@ -14,15 +15,23 @@ def latest_rows(times: Floats, count: int) -> Rows:
     return np.flatnonzero(times >= cut_off_time)
 
 
-def _probe_latest(answer: Any, rng: np.random.Generator) -> Any:
-    return answer(rng.permutation(np.repeat([2015, 2018, 2019, 2021, 2024], [3, 2, 4, 2, 3])), 3)
+def _probe_latest(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
+    def rows(times: list[float], repeats: list[int], count: int) -> Any:
+        found = to_plain(answer(rng.permutation(np.repeat(times, repeats)), count))
+        return sorted(found, key=str) if isinstance(found, list) else found  # Any order is right.
+
+    return {
+        "the latest 3 of 5 years": rows([2015, 2018, 2019, 2021, 2024], [3, 2, 4, 2, 3], 3),
+        "the latest 2 of 7 times": rows([-4, 0, 1.5, 2, 7, 7.5, 30], [1, 2, 1, 1, 3, 1, 2], 2),
+        "the latest 1 of 4 days": rows([3, 4, 6, 9], [2, 1, 1, 3], 1),
+        "the latest 4 of 5 days": rows([1, 5, 6, 8, 12], [2, 1, 2, 1, 1], 4),
+    }
 
 
 LATEST_ROWS = Exercise(
     name="latest_rows",
     reference=latest_rows,
     probe=_probe_latest,
-    properties=sorted,
     section="Lock the test rows away",
     hints=[
         "`np.unique(times)` gives each time once, earliest first. Which one starts the test?",
@@ -42,8 +51,8 @@ LATEST_ROWS = Exercise(
             earliest=lambda times, count: latest_rows(-times, count),
         ),
         mistake(
-            "One time is missing. Include the first one with `>=`.",
-            one_time_short=lambda times, count: latest_rows(times, count - 1),
+            "One time is missing: the cut-off time itself, whose rows are held out too.",
+            one_time_short=lambda times, count: np.flatnonzero(times > np.unique(times)[-count]),
         ),
         mistake(
             "These are the right rows' times. Return their row numbers.",
@@ -52,6 +61,10 @@ LATEST_ROWS = Exercise(
         mistake(
             "This is a True or False for every row. `np.flatnonzero` turns it into row numbers.",
             gave_the_mask=lambda times, count: times >= np.unique(times)[-count],
+        ),
+        mistake(
+            "The cut-off is counted from the earliest time. `[-count]` counts from the latest.",
+            counted_from_the_start=lambda times, count: latest_rows(times, -count),
         ),
     ],
 )
@@ -73,10 +86,15 @@ def used_the_mean(training: Floats, held_out: Floats) -> Floats:
 FILL_GAPS = Exercise(
     name="fill_gaps",
     reference=fill_gaps,
-    probe=lambda answer, rng: answer(
-        np.r_[rng.exponential(5, 8), np.nan].round(1), np.array([31.0, np.nan, 27, 40, np.nan])
-    ),
-    forbids=("Prepared", "SimpleImputer"),
+    probe=lambda answer, rng: {
+        "one gap in training": answer(
+            np.r_[rng.exponential(5, 8), np.nan].round(1), np.array([31.0, np.nan, 27, 40, np.nan])
+        ),
+        "repeats and zeros": answer(
+            np.array([np.nan, 2.5, 9, 2.5, np.nan, 0, 4]), np.array([np.nan, 0, -3.5, -8])
+        ),
+        "no gap in training": answer(rng.normal(-20, 5, 4), np.array([6.0, 6, 1, np.nan, 2.5, 70])),
+    },
     section="Prepare inside the folds",
     hints=[
         "`np.nanmedian` skips missing values. Which rows may it learn from?",
@@ -93,11 +111,18 @@ FILL_GAPS = Exercise(
             "The held-out rows helped to set the median, which is a leak. Use `training` alone.",
         ),
         mistake(
-            "The gaps are still there. `np.median` gives NaN if any value is missing, and "
-            "`== np.nan` is never true: use `np.nanmedian` and `np.isnan`.",
-            median_with_gaps=lambda training, held_out: held_out,
+            "The gaps are all still there. Find them with `np.isnan`, as `== np.nan` is never "
+            "true, and return the filled array.",
+            gaps_not_found=lambda training, held_out: held_out,
         ),
         Mistake(used_the_mean, "This is the training mean. The task asks for the median."),
+        mistake(
+            "The gaps stay when `training` has one too, since `np.median` then gives NaN. Use "
+            "`np.nanmedian`.",
+            median_with_gaps=lambda training, held_out: np.where(
+                np.isnan(held_out), np.median(training), held_out
+            ),
+        ),
     ],
 )
 
@@ -116,6 +141,15 @@ OBJECTIONS = Exercise(
         "Ask of each: what will be new in use, what is known by then, and what chose the model?",
         "A disappointing result is not a fault in the method. Each answer is used once.",
     ],
+    clues={
+        "clinic": "The clinic's model is for new patients. Were its test patients new?",
+        "garage": "Which of the garage's predictors exist when a car is booked in?",
+        "farm": "The farm held out whole fields. What else did it use them for?",
+        "library": (
+            "Check the library's split, its columns and how often it tested. A weak result is no "
+            "fault in the method."
+        ),
+    },
     mistakes=[
         mistake(
             "With six visits each, nearly all the clinic's test patients were also in training. "
@@ -135,7 +169,7 @@ OBJECTIONS = Exercise(
             missed_the_second_look=lambda: objections() | {"farm": "none"},
         ),
         mistake(
-            "The library will predict later months, so testing on the latest ones is right.",
+            "The library will predict later months, so testing on the latest ones matches its use.",
             section="Lock the test rows away",
             distrusted_the_time_split=lambda: objections() | {"library": "split"},
         ),
