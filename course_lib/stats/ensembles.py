@@ -15,7 +15,9 @@ from course_lib.stats.estimator import (
     takes_groups,
 )
 from course_lib.stats.groups import label_numbers
+from course_lib.stats.indexes import check_labels_agree
 from course_lib.stats.inputs import (
+    Columns,
     Data,
     Floats,
     Rows,
@@ -26,6 +28,8 @@ from course_lib.stats.inputs import (
 from course_lib.stats.linear.rank_warning import one_rank_warning
 from course_lib.stats.metrics import mse
 from course_lib.stats.progress_line import progress
+from course_lib.stats.series.lags import horizon_of
+from course_lib.stats.splits import RollingOrigin
 from course_lib.stats.validation.problem import Problem
 from course_lib.stats.validation.shortcuts.choice import bagged_fits, bagged_predictions, held_out
 
@@ -37,7 +41,7 @@ class Average(Estimator):
 
     `weights` is None for equal weights, one number per model, or "learnt" for the weights with
     the least error on out-of-fold predictions from the splitter `cv` (five folds if None).
-    Given `groups`, those folds keep each group whole.
+    Given `groups`, those folds keep each group whole. For a lag table, they roll forward.
     The weights used, `weights_`, are never negative and add up to 1.
 
     >>> from course_lib.stats.trees import RegressionTree
@@ -63,10 +67,11 @@ class Average(Estimator):
     def fit(self, X: Data, y: Data, groups: Data = None) -> Self:
         if not isinstance(self.models, list | tuple) or not self.models:
             raise ValueError("models must be a list of one or more models: Average([a, b]).")
+        check_labels_agree(X=X, y=y, groups=groups)
         with one_rank_warning():
             weights = self._choose_weights(X, y, groups)
             self.models_ = [fitted_copy(model, X, y, groups) for model in self.models]
-        self.weights_ = weights
+        self.weights_, self.columns_ = weights, Columns.of(X)
         return self
 
     def predict(self, X: Data) -> Floats:
@@ -89,11 +94,13 @@ class Average(Estimator):
 
     def _out_of_fold_errors(self, X: Data, y: Data, groups: Data) -> Floats:
         """A row for each held-out prediction, and a column for each model."""
-        count = WEIGHT_FOLDS
+        cv: Any = WEIGHT_FOLDS
         if groups is not None:
-            count = int(np.clip(label_numbers(groups, "groups").max() + 1, 2, count))
+            cv = int(np.clip(label_numbers(groups, "groups").max() + 1, 2, WEIGHT_FOLDS))
+        elif horizon := horizon_of(y):
+            cv = RollingOrigin(horizon=horizon, step=-(-len(y) // (2 * WEIGHT_FOLDS)))
         models = as_models(self.models)
-        problem = Problem.of(models, X, y, count if self.cv is None else self.cv, groups)
+        problem = Problem.of(models, X, y, cv if self.cv is None else self.cv, groups)
         return np.array([found.residuals for found in held_out(models, problem, shortcut=True)]).T
 
 
@@ -124,6 +131,8 @@ class Bagging(Estimator):
         check_model(self.model)
         check_whole_number(self.n_models, "n_models", least=1)
         check_whole_number(self.seed, "seed", least=0)
+        check_labels_agree(X=X, y=y, groups=groups)
+        self._rows_are_related = groups is not None or horizon_of(y) > 1
         y = as_target(y)
         check_same_length(X, y)
         samples = bootstrap_samples(len(y), self.n_models, self.seed)
@@ -132,20 +141,37 @@ class Bagging(Estimator):
             for model in bagged_fits(self.model, X, y, groups, samples):
                 models.append(model)
                 advance(1)
-        self.models_ = models
-        self._score_out_of_bag(X, y)
+        self.models_, self.columns_ = models, Columns.of(X)
+        self._predict_out_of_bag(X, y)
         return self
 
     def predict(self, X: Data) -> Floats:
         self.check_fitted()
         return np.asarray(sum(bagged_predictions(self.models_, X)) / len(self.models_))
 
-    def _score_out_of_bag(self, X: Data, y: Floats) -> None:
+    @property
+    def oob_predictions_(self) -> Floats:
+        self.check_fitted()
+        if self._rows_are_related:
+            raise ValueError(
+                "These rows come in groups or overlap in time, so a row that is out of the bag "
+                "has close relatives in it, and its error would flatter. Use cl.cross_validate."
+            )
+        return self._out_of_bag
+
+    @property
+    def oob_rows_(self) -> Rows:
+        return np.flatnonzero(~np.isnan(self.oob_predictions_))
+
+    @property
+    def oob_mse_(self) -> float:
+        rows = self.oob_rows_
+        return mse(self._y[rows], self._out_of_bag[rows]) if len(rows) else float("nan")
+
+    def _predict_out_of_bag(self, X: Data, y: Floats) -> None:
         samples = bootstrap_samples(len(y), self.n_models, self.seed)
         predictions = bagged_predictions(self.models_, X)
-        self.oob_predictions_ = out_of_bag_average(predictions, samples, len(y))
-        self.oob_rows_ = rows = np.flatnonzero(~np.isnan(self.oob_predictions_))
-        self.oob_mse_ = mse(y[rows], self.oob_predictions_[rows]) if len(rows) else float("nan")
+        self._out_of_bag, self._y = out_of_bag_average(predictions, samples, len(y)), y.copy()
 
 
 def bootstrap_samples(n_rows: int, n_samples: int, seed: int) -> Iterator[Rows]:

@@ -3,7 +3,9 @@
 import copy
 import inspect
 import re
+import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextvars import ContextVar
 from functools import cache
 from numbers import Real
 from typing import Any, Protocol, Self, TypeVar
@@ -11,7 +13,8 @@ from typing import Any, Protocol, Self, TypeVar
 import numpy as np
 
 from course_lib.stats.display import count
-from course_lib.stats.inputs import Data, Floats, as_target, count_rows
+from course_lib.stats.indexes import check_labels_agree
+from course_lib.stats.inputs import Columns, Data, Floats, as_target, count_rows
 from course_lib.stats.metrics import r2
 
 
@@ -25,9 +28,18 @@ class Model(Protocol):
 
 M = TypeVar("M", bound=Model)
 
+# True while a wrapper or a validation loop fits a model to rows that it picked as from any table.
+# A forecaster looks here, so it learns of that however deep inside other models it sits.
+FITTING_TO_A_TABLE: ContextVar[bool] = ContextVar("fitting_to_a_table", default=False)
+
 
 class NotFittedError(ValueError, AttributeError):
     """A model was used before `fit`."""
+
+
+@cache
+def _also_a(foreign: type) -> type[NotFittedError]:
+    return type("NotFittedError", (NotFittedError, foreign), {})
 
 
 class Estimator:
@@ -36,6 +48,13 @@ class Estimator:
     A subclass stores each argument of `__init__` unchanged under its own name, and checks it
     in `fit`. What `fit` learns goes in attributes whose names end in an underscore.
     """
+
+    columns_: Columns
+
+    @property
+    def n_features_in_(self) -> int:
+        self.check_fitted()
+        return self.columns_.count
 
     @property
     def takes_groups(self) -> bool:
@@ -50,11 +69,15 @@ class Estimator:
 
     def score(self, X: Data, y: Data) -> float:
         """R² of the predictions for these rows."""
+        check_labels_agree(X=X, y=y)
         return r2(y, self.predict(X))
 
     def check_fitted(self) -> None:
         if not self.__sklearn_is_fitted__():
-            raise NotFittedError(f"{self!r} has not been fitted yet. Call .fit(X, y) first.")
+            # Only a program that has loaded scikit-learn can be waiting to catch its error.
+            theirs = sys.modules.get("sklearn.exceptions")
+            error = _also_a(theirs.NotFittedError) if theirs else NotFittedError
+            raise error(f"{self!r} has not been fitted yet. Call .fit(X, y) first.")
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The settings by name; with `deep`, an inner model's too, as `model__degree`."""
@@ -110,7 +133,11 @@ def fitted_copy(model: M, X: Data, y: Data, groups: Data = None) -> M:
     """A fresh copy, fitted. A hand-written `fit` need not return the model."""
     fresh = fresh_copy(model)
     rest = (y, groups) if groups is not None and takes_groups(model) else (y,)
-    fresh.fit(shaped_for(model, X), *rest)
+    before = FITTING_TO_A_TABLE.set(True)
+    try:
+        fresh.fit(shaped_for(model, X), *rest)
+    finally:
+        FITTING_TO_A_TABLE.reset(before)
     return fresh
 
 

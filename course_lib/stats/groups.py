@@ -1,7 +1,10 @@
 """Number the groups or strata that rows belong to."""
 
+from typing import Any
+
 import numpy as np
 
+from course_lib.stats.categories import check_spellings
 from course_lib.stats.inputs import Data, Rows, as_target, is_missing
 
 
@@ -17,12 +20,15 @@ def label_numbers(labels: Data, name: str) -> Rows:
         if column.dtype == object:
             seen: dict[object, int] = {}
             codes = np.array([seen.setdefault(label, len(seen)) for label in column])
+            distinct: Any = list(seen)
             missing = any(map(is_missing, seen))
         else:
             distinct, codes = np.unique(column, return_inverse=True)
             missing = is_missing(distinct[-1])  # NaN and NaT sort last
         if missing:
             raise ValueError(f"{name} has a missing value. Give every row a label, or drop it.")
+        if column.dtype.kind in "OUT":
+            check_spellings(distinct, name)
         combined = numbers * len(table) + codes
         numbers = np.unique(combined, return_inverse=True)[1] if numbers.any() else codes
     return numbers

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from course_lib.stats.display import count
+from course_lib.stats.indexes import check_labels_agree
 
 Floats: TypeAlias = NDArray[np.float64]
 Rows: TypeAlias = NDArray[np.intp]
@@ -52,13 +53,16 @@ def as_training_data(X: Data, y: Data) -> tuple[Floats, Floats]:
     """Checked features and target with the same number of rows."""
     features, target = as_features(X), as_target(y)
     check_same_length(X=features, y=target)
+    check_labels_agree(X=X, y=y)
     return features, target
 
 
 def count_rows(values: Data, name: str = "X") -> int:
     """The number of rows in a list, an array or a table."""
     try:
-        return int(values.shape[0]) if hasattr(values, "shape") else len(values)
+        if hasattr(values, "shape"):
+            return int(values.shape[0])
+        return len(np.asarray(values) if hasattr(values, "__array__") else values)
     except (TypeError, IndexError):
         raise ValueError(
             f"{name} must be a list, an array or a table with a row per case, not {values!r}."
@@ -75,6 +79,12 @@ def check_same_length(*X_and_y: Data, **named: Data) -> None:
             f"The numbers of rows differ: {sizes}. They must be the same length, "
             "so select the same rows from each."
         )
+
+
+def check_paired(**named: Data) -> None:
+    """Refuse inputs whose rows differ in number, or whose labels contradict their positions."""
+    check_same_length(**named)
+    check_labels_agree(**named)
 
 
 def check_whole_number(value: Any, name: str, least: int) -> None:
@@ -119,30 +129,45 @@ class Columns:
 
     count: int
     names: tuple[Any, ...] | None = None
+    series_name: str | None = None
 
     @classmethod
     def of(cls, X: Data) -> Self:
-        return cls(_count_columns(X), column_names(X))
+        return cls(_count_columns(X), column_names(X), _series_name(X))
 
     def align(self, X: Data) -> Data:
         """`X` with the fitted columns in the fitted order: by name if both have names."""
-        names = column_names(X)
-        if self.names is not None and names is not None and names != self.names:
-            if absent := [name for name in self.names if name not in names]:
+        fitted, names = (
+            _names(self.names, self.series_name),
+            _names(column_names(X), _series_name(X)),
+        )
+        if fitted is not None and names is not None and names != fitted:
+            if not (absent := [name for name in fitted if name not in names]):
+                X = X[list(fitted)]
+            elif (0,) not in (fitted, names):  # a lone column that pandas numbered has no name
                 raise ValueError(
                     f"X lacks columns that the model was fitted on: {absent}. It has {list(names)}."
                 )
-            X = X[list(self.names)]
         if (width := _count_columns(X)) != self.count:
-            hint = " Write a single row as [[a, b, ...]]." if np.ndim(X) < 2 else ""
+            hint = " Reshape your data: write a single row as [[a, b, ...]]." * (np.ndim(X) < 2)
+            # The last sentence is the one that scikit-learn's tools and users look for.
             raise ValueError(
-                f"The model was fitted on {count(self.count, 'column')}, but X has {width}.{hint}"
+                f"The model was fitted on {count(self.count, 'column')}, but X has {width}.{hint} "
+                f"(X has {width} features, but it is expecting {self.count} features as input.)"
             )
         return X
 
     def features(self, X: Data) -> Floats:
         """`X` aligned, as checked numbers."""
         return as_features(self.align(X))
+
+
+def _series_name(X: Data) -> str | None:
+    return X.name if hasattr(X, "iloc") and X.ndim == 1 and isinstance(X.name, str) else None
+
+
+def _names(of_columns: tuple[Any, ...] | None, of_series: str | None) -> tuple[Any, ...] | None:
+    return of_columns if of_series is None else (of_series,)
 
 
 def _count_columns(X: Data) -> int:
@@ -153,7 +178,12 @@ def _count_columns(X: Data) -> int:
 def as_array(values: Data, name: str) -> NDArray[Any]:
     """An array of whatever was given, in which numbers stay numbers beside text."""
     if values is None:
-        raise ValueError(f"{name} is None, where numbers are needed. Is a `return` missing?")
+        raise ValueError(
+            f"{name} is None, where numbers are needed. Is a `return` missing? "
+            "(Expected array-like (array or non-string sequence), got None.)"
+        )
+    if hasattr(values, "toarray"):
+        raise ValueError(f"{name} is a sparse matrix. Make it an ordinary one with .toarray().")
     if isinstance(values, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(values), np.nan, values.data)
     try:
@@ -214,4 +244,6 @@ def _diagnose(cell: Any, for_gaps: str, or_else: str) -> tuple[str, str]:
         return f"text ({str(cell)!r})", f"Numbers are needed: convert the column{or_else}."
     if isinstance(cell, datetime.date | datetime.timedelta | np.datetime64 | np.timedelta64):
         return f"a date or time ({cell})", "Convert it to a number, such as days since the first."
+    if isinstance(cell, complex | np.complexfloating):
+        return "a complex value", "Complex data not supported: take its .real or abs()."
     return f"a {type(cell).__name__} value", "Ordinary numbers are needed."

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from course_lib.stats.indexes import check_labels_agree
 from course_lib.stats.inputs import Data, Floats, as_target, check_same_length, check_whole_number
 
 
@@ -14,6 +15,7 @@ def residuals(y: Data, y_hat: Data) -> Floats:
     observed = as_target(y)
     predicted = as_target(np.full(len(observed), y_hat) if np.isscalar(y_hat) else y_hat, "y_hat")
     check_same_length(y=observed, y_hat=predicted)
+    check_labels_agree(y=y, y_hat=y_hat)
     return observed - predicted
 
 
@@ -29,7 +31,7 @@ def mse(y: Data, y_hat: Data) -> float:
 
 def rmse(y: Data, y_hat: Data) -> float:
     """The root mean squared error, in the units of y."""
-    return float(np.sqrt(mse(y, y_hat)))
+    return root_mean_square(residuals(y, y_hat))
 
 
 def mae(y: Data, y_hat: Data) -> float:
@@ -37,17 +39,25 @@ def mae(y: Data, y_hat: Data) -> float:
     return float(np.mean(np.abs(residuals(y, y_hat))))
 
 
-def tss(y: Data) -> float:
-    """The total sum of squares: the RSS of always predicting the mean."""
-    y = as_target(y)
-    if np.ptp(y) == 0:
-        raise ValueError("R² is undefined when every y is the same. Use the MSE instead.")
-    return float(np.sum((y - y.mean()) ** 2))
+def root_mean_square(values: Floats) -> float:
+    """Right even where the squares themselves are too small or too large for a float.
+
+    >>> root_mean_square(np.array([1e-200, -1e-200]))
+    1e-200
+    """
+    # Dividing by a power of two changes no digit.
+    exponent = np.frexp(np.abs(values).max())[1]
+    return float(np.ldexp(np.sqrt(np.mean(np.ldexp(values, -exponent) ** 2)), exponent))
 
 
 def r2(y: Data, y_hat: Data) -> float:
-    """R²: 1 for perfect predictions, 0 for the mean of y, negative for anything worse."""
-    return 1 - rss(y, y_hat) / tss(y)
+    """R² = 1 − RSS / TSS: 1 for perfect predictions, 0 for the mean of y, negative for worse."""
+    error, observed = rmse(y, y_hat), as_target(y)
+    if observed.min() == observed.max():
+        raise ValueError("R² is undefined when every y is the same. Use the MSE instead.")
+    shifted = observed - observed[0]  # so that the mean loses no digits to a far origin
+    ratio = error / root_mean_square(shifted - shifted.mean())
+    return 1 - ratio * ratio
 
 
 def adjusted_r2(y: Data, y_hat: Data, k: int) -> float:

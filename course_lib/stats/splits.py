@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from course_lib.stats.groups import label_numbers, similar_values
+from course_lib.stats.indexes import check_labels_agree, check_time_order
 from course_lib.stats.inputs import Data, Rows, check_same_length, check_whole_number, count_rows
 
 Split: TypeAlias = tuple[Rows, Rows]
@@ -32,6 +33,7 @@ class TrainOnTheRest:
 
     def split(self, X: Data, y: Data = None, groups: Data = None) -> Iterator[Split]:
         n = count_rows(X)
+        check_labels_agree(X=X, y=y, groups=groups, stratify=getattr(self, "stratify", None))
         return ((other_rows(test, n), np.sort(test)) for test in self.test_sets(n, y, groups))
 
 
@@ -192,6 +194,7 @@ class RollingOrigin:
                 check_whole_number(value, name, least=1)
 
     def split(self, X: Data, y: Data = None, groups: Data = None) -> Iterator[Split]:
+        check_time_order(X, "X")
         rows = np.arange(count_rows(X))
         rows.flags.writeable = False  # all the splits are views of it
         starts, ends, edges = (each.tolist() for each in self.bounds(len(rows)))

@@ -10,8 +10,7 @@ from sklearn.neighbors import KNeighborsRegressor
 
 from course_lib.stats.ensembles import Average, Bagging, best_weights, bootstrap_samples
 from course_lib.stats.linear.models import Linear
-from course_lib.stats.series.autoregression import Autoregression, SameAsToday
-from course_lib.stats.splits import LeaveOneOut, RollingOrigin
+from course_lib.stats.splits import LeaveOneOut
 from course_lib.stats.trees import RegressionTree, bagged
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
@@ -53,14 +52,6 @@ def test_learnt_weights_match_the_two_model_formula():
     share = (y - b) @ (a - b) / np.sum((a - b) ** 2)
     learnt = Average(models, "learnt", cv=LeaveOneOut()).fit(X, y).weights_
     assert_allclose(learnt, [share, 1 - share])
-
-
-def test_forecasts_learn_their_weights_only_from_the_past():
-    walk = np.random.default_rng(0).normal(size=200).cumsum()
-    models = [SameAsToday(), Autoregression(0)]
-    assert Average(models, "learnt", RollingOrigin()).fit(walk, walk).weights_[0] > 0.9
-    with pytest.raises(ValueError, match="RollingOrigin"):
-        Average(models, "learnt").fit(walk, walk)
 
 
 @quick

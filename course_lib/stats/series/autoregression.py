@@ -6,11 +6,23 @@ from typing import Self
 
 import numpy as np
 
-from course_lib.stats.estimator import Estimator, Model, fitted_copy, predictions_of
+from course_lib.stats.estimator import (
+    FITTING_TO_A_TABLE,
+    Estimator,
+    Model,
+    fitted_copy,
+    predictions_of,
+)
+from course_lib.stats.indexes import check_carries_on, times_of
 from course_lib.stats.inputs import Columns, Data, Floats, Rows, as_target, check_whole_number
 from course_lib.stats.linear.models import Linear, LinearModel
 from course_lib.stats.series.lags import as_series, check_long_enough, values_before
 from course_lib.stats.splits import Split
+
+INSIDE_OUT = (
+    "Put the forecaster on the outside, as in cl.Autoregression(memory, model=cl.Bagging(...)), "
+    "or fit the other model to cl.lag_table(series, memory)."
+)
 
 
 class Autoregression(Estimator):
@@ -46,11 +58,17 @@ class Autoregression(Estimator):
 
     def fit(self, series: Data, y: Data = None) -> Self:
         """Fit to a series or a table of them. `y` is the one that `predict` should return."""
+        if FITTING_TO_A_TABLE.get():
+            raise ValueError(
+                f"{self!r} is inside another model, which would hand it rows as if they had no "
+                f"order in time. {INSIDE_OUT}"
+            )
         values = as_series(series)
         self.check_settings(len(values))
         self.scored_ = None if y is None else scored_column(values, y)
         self._fit_rows(values, np.arange(len(values)))
         self.columns_, self.history_ = Columns.of(series), values.copy()
+        self.times_ = times_of(series)
         return self
 
     def forecast(self, steps: int) -> Floats:
@@ -64,6 +82,7 @@ class Autoregression(Estimator):
         """For rows that carry on where the fitted series ended, each one's forecast from before."""
         self.check_fitted()
         values = np.vstack([self.history_, as_series(self.columns_.align(X))])
+        check_carries_on(self.times_, X)
         ahead = self._paths(values, np.arange(len(self.history_), len(values)), 1)[:, 0]
         column = 0 if ahead.shape[1] == 1 else self.scored_
         return ahead if column is None else ahead[:, column]

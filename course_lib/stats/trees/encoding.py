@@ -1,6 +1,5 @@
 """Turn a table of numeric and categorical columns into one array of numbers."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Number
@@ -8,10 +7,10 @@ from typing import Any, Self
 
 import numpy as np
 
+from course_lib.stats.categories import check_not_numbers, check_spellings, spelling_key
 from course_lib.stats.inputs import Columns, Data, Floats, Rows, as_features, is_missing
 
 UNSEEN = -1
-MOST_NUMBERED_LABELS = 12  # more labels than this that read as numbers are probably measurements
 
 
 @dataclass(frozen=True)
@@ -30,14 +29,11 @@ class Encoding:
         encoding = cls(Columns.of(X), {})
         if _is_plainly_numeric(X):
             return encoding
-        # NumPy turns a table's numbers into text if any other column is text.
-        is_all_text = (
-            isinstance(X, np.ndarray) and X.dtype.kind == "U" and encoding.columns.count > 1
-        )
-        most_numbered = 0 if is_all_text else MOST_NUMBERED_LABELS
         for position, column in enumerate(_split_into_columns(X)):
-            if _is_categorical(column, encoding.label(position), most_numbered):
-                encoding.categories[position] = sorted(_distinct(column)[0], key=str)
+            if _is_categorical(column, encoding.label(position), X):
+                categories = sorted(_distinct(column)[0], key=str)
+                check_spellings(categories, encoding.label(position))
+                encoding.categories[position] = categories
         return encoding
 
     @cached_property
@@ -87,7 +83,7 @@ def _distinct(column: Data) -> tuple[list[Any], Rows]:
     return list(places), which
 
 
-def _is_categorical(column: Data, label: str, most_numbered: int) -> bool:
+def _is_categorical(column: Data, label: str, X: Data) -> bool:
     if str(column.dtype) == "category":
         return True
     if _is_plainly_numeric(column):
@@ -98,12 +94,7 @@ def _is_categorical(column: Data, label: str, most_numbered: int) -> bool:
     distinct = _distinct(column)[0]
     if any(isinstance(cell, Number) and not is_missing(cell) for cell in distinct):
         return False
-    numbered = [cell for cell in distinct if re.fullmatch(r"\s*-?[\d.,]+\s*", str(cell))]
-    if len(numbered) > max(most_numbered, len(distinct) / 2):
-        raise ValueError(
-            f"{label} has numbers stored as text, such as {min(map(str, numbered))!r}. In a "
-            'DataFrame, convert it with pd.to_numeric or, for labels, with .astype("category").'
-        )
+    check_not_numbers(distinct, label, X)
     return True
 
 
@@ -115,5 +106,6 @@ def _codes(column: Data, categories: list[Any], label: str) -> Floats:
             f"{label} has a missing value, first in row {row} (counting from 0). Drop such rows, "
             'or make them a category of their own with .fillna("unknown").'
         )
-    code_of = {category: code for code, category in enumerate(categories)}
-    return np.array([code_of.get(cell, UNSEEN) for cell in cells], dtype=np.float64)[which]
+    code_of = {spelling_key(category): code for code, category in enumerate(categories)}
+    codes = [code_of.get(spelling_key(cell), UNSEEN) for cell in cells]
+    return np.array(codes, dtype=np.float64)[which]

@@ -10,7 +10,7 @@ from course_lib.stats.inputs import (
     Floats,
     Rows,
     as_target,
-    check_same_length,
+    check_paired,
     check_whole_number,
 )
 from course_lib.stats.trees.encoding import Encoding
@@ -71,6 +71,11 @@ class RegressionTree(Estimator):
         return rules(self.root_, max_depth)
 
     @property
+    def n_features_in_(self) -> int:
+        self.check_fitted()
+        return self.encoding_.columns.count
+
+    @property
     def depth_(self) -> int:
         """The most questions on the way to a leaf."""
         self.check_fitted()
@@ -88,7 +93,7 @@ class RegressionTree(Estimator):
         self.check_settings()
         encoding = Encoding.of(X)
         features, target = encoding.encode(X), as_target(y)
-        check_same_length(features, target)
+        check_paired(X=X, y=y)
         return encoding, features, target
 
     def grow(self, sample: Sample, run: Mapper) -> Nodes:

@@ -1,6 +1,6 @@
 """Is one model really better than another? Compare their losses row by row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -10,16 +10,31 @@ from course_lib.stats.display import Result, figure, negligible_error
 from course_lib.stats.estimator import Model, as_models, describe
 from course_lib.stats.groups import label_numbers
 from course_lib.stats.inputs import Data, Floats, Rows
+from course_lib.stats.linear.rank_warning import one_rank_warning
+from course_lib.stats.refit import refit_loop_with_groups
 from course_lib.stats.validation.cross_validation import CrossValidation
-from course_lib.stats.validation.folds import Folds
-from course_lib.stats.validation.interval import blocked_interval
+from course_lib.stats.validation.interval import (
+    autocorrelations,
+    blocked_interval,
+    effective_count,
+    error_and_skew,
+    stretches,
+)
 from course_lib.stats.validation.problem import Problem
 from course_lib.stats.validation.shortcuts.choice import held_out
+
+# benchmarks/verdicts.py measures what these three lead to.
+FEWEST_BLOCKS = 2.5  # three of about equal size
+ALIKE = 0.2  # a correlation between neighbouring rows that is too large to pass over
+SHARED = 1 / 3  # of the variance due to the training set
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Result):
-    """`difference` is the MSE of `a` minus that of `b`, so a negative one favours `a`."""
+    """`difference` is the MSE of `a` minus that of `b`, so a negative one favours `a`.
+
+    Where the data cannot support a verdict, `no_verdict` says why, and the interval has no ends.
+    """
 
     a: CrossValidation
     b: CrossValidation
@@ -28,6 +43,7 @@ class Comparison(Result):
     standard_error: float
     interval: tuple[float, float]
     level: float
+    no_verdict: str | None
 
     @property
     def winner(self) -> Model | None:
@@ -42,13 +58,15 @@ class Comparison(Result):
     def __repr__(self) -> str:
         numbers = (self.a.mse, self.b.mse, self.difference, *self.interval)
         a, b, difference, low, high = (figure(number, self._negligible) for number in numbers)
+        scores = f"{describe(self.a.model)}: MSE {a}\n{describe(self.b.model)}: MSE {b}\n"
+        if self.no_verdict:
+            return f"{scores}Difference {difference}\nNo verdict: {self.no_verdict}."
         verdict = "These rows cannot tell them apart."
         if self.winner is not None:
             verdict = f"{describe(self.winner)} predicts better."
         return (
-            f"{describe(self.a.model)}: MSE {a}\n{describe(self.b.model)}: MSE {b}\n"
-            f"Difference {difference}, roughly {100 * self.level:g}% interval {low} to {high}\n"
-            f"{verdict}"
+            f"{scores}Difference {difference}, roughly {100 * self.level:g}% interval {low} to "
+            f"{high}\n{verdict}"
         )
 
 
@@ -64,9 +82,9 @@ def compare(
 ) -> Comparison:
     """Test two models on the same splits, and put an interval on the difference in MSE.
 
-    The interval is approximate, and wider than the textbook one. Rows of one group, or close
-    together in time, count as one block, and there is an allowance for folds sharing their
-    training rows. With a single split, it is about the two models fitted to that split.
+    Rows of one group, or close together in time, count as one block. The interval allows for a
+    few huge losses, and for folds that share their training rows. With a single split, it is
+    about the two models fitted to that split.
     """
     if not isinstance(level, Real) or not 0 < level < 1:
         raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
@@ -78,33 +96,89 @@ def compare(
         for model, found in zip(models, held_out(models, problem, shortcut=True), strict=True)
     )
     differences = a.residuals**2 - b.residuals**2
-    blocks = _independent_blocks(problem)
-    if not blocks.any():
-        raise ValueError("An interval needs at least two test rows, from different groups.")
-    error, interval = blocked_interval(differences, blocks, level, _overlap_allowance(folds))
-    return Comparison(a, b, differences, float(differences.mean()), error, interval, level)
+    blocks, doubt = _independent_blocks(problem, a, b)
+    if doubt:
+        error, ends = np.inf, (-np.inf, np.inf)
+    else:
+        shared, untested = _training_error(models, problem), _untested_rows(models, problem)
+        error, ends = blocked_interval(differences, blocks, level, shared, untested)
+    return Comparison(a, b, differences, a.mse - b.mse, error, ends, level, doubt)
 
 
-def _independent_blocks(problem: Problem) -> Rows:
-    """Number the tests so that those which may move together share a number."""
+def _independent_blocks(
+    problem: Problem, a: CrossValidation, b: CrossValidation
+) -> tuple[Rows, str | None]:
+    """A number shared by the tests that may move together, and why they are too few, if so."""
     folds = problem.folds
     blocks = np.unique(folds.rows, return_inverse=True)[1]
+    doubt = "there are too few test rows"
+
+    def by_row(values: Floats) -> Floats:
+        return np.asarray(np.bincount(blocks, values) / np.bincount(blocks))
+
+    differences = by_row(a.residuals**2 - b.residuals**2)
     if problem.groups is not None:
-        groups = label_numbers(problem.groups, "groups")[folds.rows]
-        return np.unique(groups, return_inverse=True)[1]
-    if folds.looks_forward:
-        tested, horizon = blocks.max() + 1, max(test.min() - train.max() for train, test in folds)
-        # About √n stretches, each long enough to outlast the overlap of far-ahead forecasts.
-        count = max(min(round(tested**0.5), tested // (4 * horizon)), min(tested, 2))
-        return np.asarray(blocks * count // tested)
-    return blocks
+        blocks = _groups_of(folds.rows, problem)
+        doubt = "the test rows come from too few groups, or mostly from one or two"
+    elif folds.looks_forward:
+        blocks = stretches(differences, int(folds.gaps.max()))[blocks]
+        doubt = "the test period is too short for errors that last as long as these"
+    elif _neighbours_err_alike(by_row(a.residuals), by_row(b.residuals), differences):
+        blocks = stretches(differences)[blocks]
+        doubt = (
+            "neighbouring rows have much the same errors. If they are in time order, use "
+            "cl.RollingOrigin(). If they come in groups, pass groups=. If they are only sorted, "
+            "shuffle them"
+        )
+    return blocks, doubt if effective_count(blocks) < FEWEST_BLOCKS else None
 
 
-def _overlap_allowance(folds: Folds) -> float:
-    """Nadeau and Bengio's (2003) rule of thumb: 1 + rows tested / rows trained on.
+def _neighbours_err_alike(of_a: Floats, of_b: Floats, differences: Floats) -> bool:
+    """Whether the order of the rows shows that they are not independent."""
+    if len(differences) < 2:
+        return False
+    a, b, paired = (autocorrelations(values)[1] for values in (of_a, of_b, differences))
+    return bool(min(a, b, paired) > max(ALIKE, 2 / np.sqrt(len(differences))))
 
-    For K folds it about doubles the variance.
+
+def _training_error(models: tuple[Model, ...], problem: Problem) -> float:
+    """The standard error that comes of folds training on each other's test rows.
+
+    The variance that the rows' spread leaves out lies between none and all of the variance that
+    a row's difference owes to its training set. That is measured by dealing the folds twice
+    more, and a share of it is added: little for steady models, more for unsteady ones.
     """
-    if len(folds) == 1 or folds.looks_forward:
-        return 1
-    return float(1 + len(np.unique(folds.rows)) / (folds.n - folds.sizes.mean()))
+    if len(problem.folds) == 1 or problem.folds.looks_forward:
+        return 0
+    rows = np.arange(len(problem.y))
+    blocks = _groups_of(rows, problem)
+    count = int(blocks.max()) + 1
+    k = int(np.clip(count // 2, 2, 5))
+    deals = []
+    for seed in (1, 2):
+        fold_of_row = (np.random.default_rng(seed).permutation(count) % k)[blocks]
+        splits = [(fold_of_row != fold, fold_of_row == fold) for fold in range(k)]
+        dealt = replace(problem, cv=splits, horizon=0)
+        a, b = (found.residuals**2 for found in held_out(models, dealt, shortcut=True))
+        deals.append(np.bincount(dealt.folds.rows, a - b))
+    # Two training sets of a k-fold deal differ by 2 / k of what two fresh ones would.
+    return error_and_skew(deals[0] - deals[1], blocks)[0] * float(np.sqrt(SHARED * k / 2))
+
+
+def _untested_rows(models: tuple[Model, ...], problem: Problem) -> tuple[Floats, Rows] | None:
+    """After a single split, the differences on its training rows, with their blocks."""
+    if len(problem.folds) > 1 or problem.folds.looks_forward:
+        return None
+    X, y, (train, _) = problem.X, problem.y, problem.folds[0]
+    with one_rank_warning():
+        a, b = (
+            y[train] - next(refit_loop_with_groups(model, X, y, problem.groups, [(train, train)]))
+            for model in models
+        )
+    return a**2 - b**2, _groups_of(train, problem)
+
+
+def _groups_of(rows: Rows, problem: Problem) -> Rows:
+    """These rows' groups, numbered from 0. Without groups, each row is its own."""
+    labels = rows if problem.groups is None else label_numbers(problem.groups, "groups")[rows]
+    return np.unique(labels, return_inverse=True)[1]

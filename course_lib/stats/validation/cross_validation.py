@@ -9,7 +9,7 @@ import numpy as np
 from course_lib.stats.display import Result, figure, negligible_error
 from course_lib.stats.estimator import Model, as_models, describe
 from course_lib.stats.inputs import Data, Floats, Rows
-from course_lib.stats.metrics import r2
+from course_lib.stats.metrics import r2, root_mean_square
 from course_lib.stats.validation.folds import Folds
 from course_lib.stats.validation.problem import Problem
 from course_lib.stats.validation.shortcuts.choice import held_out
@@ -30,11 +30,19 @@ class HeldOutErrors(Result):
     @cached_property
     def mse(self) -> float:
         """Pooled over all test rows, so a larger fold counts for more."""
-        return float(self.residuals @ self.residuals / len(self.residuals))
+        mse = float(self.residuals @ self.residuals / len(self.residuals))
+        if not 1e-300 < mse < np.inf:
+            size = np.abs(self.observed).max()
+            if size and not 1e-130 < size < 1e130:
+                raise ValueError(
+                    f"y is about {size:.0e}, so its squared errors do not fit in a float. "
+                    "Change its units."
+                )
+        return mse
 
     @property
     def rmse(self) -> float:
-        return float(np.sqrt(self.mse))
+        return root_mean_square(self.residuals)
 
     @property
     def mae(self) -> float:
@@ -60,7 +68,7 @@ class HeldOutErrors(Result):
         errors = self.fold_mse if len(self.folds) > 1 else self.residuals**2
         if len(errors) < 2:
             raise ValueError("A standard error needs at least two test rows.")
-        return float(errors.std(ddof=1) / np.sqrt(len(errors)))
+        return root_mean_square(errors - errors.mean()) / float(np.sqrt(len(errors) - 1))
 
     @property
     def predictions(self) -> Floats:

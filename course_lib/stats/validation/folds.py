@@ -102,7 +102,14 @@ class Folds:
     def trains_on_unbroken_stretches(self) -> bool:
         return self.stretches is not None or all((np.diff(train) == 1).all() for train, _ in self)
 
-    @property
+    @cached_property
+    def gaps(self) -> Rows:
+        """For each fold, how many rows after its last training row its first test row comes."""
+        if self.stretches is not None:
+            return np.asarray(self.rows[self.edges[:-1]] - self.stretches[1] + 1)
+        return np.array([test.min() - train.max() for train, test in self])
+
+    @cached_property
     def looks_forward(self) -> bool:
         """Whether every test set comes after all of its training rows."""
         return self.stretches is not None or all(train.max() < test.min() for train, test in self)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.stats.estimator import Model, as_models, describe
+from course_lib.stats.indexes import check_labels_agree
 from course_lib.stats.inputs import Data, Rows, take_rows
 from course_lib.stats.linear.rank_warning import one_rank_warning
 from course_lib.stats.progress_line import progress
@@ -55,6 +56,7 @@ def nested_cross_validate(
       3 × Polynomial(degree=2)
     """
     candidates = as_models(models)
+    check_labels_agree(X=X, y=y, stratify=getattr(inner, "stratify", None))
     problem = Problem.of(candidates, X, y, outer, groups)
     folds, inner = problem.folds, _inner_splitter(problem, inner)
     chosen, residuals = [], []

@@ -6,7 +6,8 @@ from functools import cached_property
 from numbers import Integral
 from typing import Any, Self
 
-from course_lib.stats.estimator import Model
+from course_lib.stats.estimator import Model, describe, takes_groups
+from course_lib.stats.indexes import check_labels_agree, check_time_order
 from course_lib.stats.inputs import (
     Data,
     Floats,
@@ -18,8 +19,8 @@ from course_lib.stats.inputs import (
     groups_of,
     take_rows,
 )
-from course_lib.stats.series.autoregression import Autoregression
-from course_lib.stats.series.lags import as_series, check_horizon
+from course_lib.stats.series.autoregression import INSIDE_OUT, Autoregression
+from course_lib.stats.series.lags import as_series, horizon_of
 from course_lib.stats.splits import GroupKFold, HoldOut, KFold, LeaveOneOut, RollingOrigin
 from course_lib.stats.validation.folds import Folds
 
@@ -31,10 +32,13 @@ class Problem:
     groups: Data
     cv: Any
     series_length: int  # of the whole data, when these rows are only a part of it
+    horizon: int  # how far ahead y lies, if it is the target of a lag table
 
     @classmethod
     def of(cls, models: Sequence[Model], X: Data, y: Data, cv: Any, groups: Data) -> Self:
         """Check the arguments of a public function, and fill in those left out."""
+        check_labels_agree(X=X, y=y, groups=groups, stratify=getattr(cv, "stratify", None))
+        horizon = 0
         forecasts = [isinstance(model, Autoregression) for model in models]
         if all(forecasts):
             if cv is None and hasattr(y, "split"):
@@ -46,20 +50,38 @@ class Problem:
                 "Compare an Autoregression only with others, such as cl.SameAsToday() or "
                 "cl.Autoregression(memory, model=your_model)."
             )
-        elif y is None:
-            raise ValueError("y is missing: pass the values to predict after X.")
+        elif y is None or isinstance(y, RollingOrigin):
+            raise ValueError(
+                "y is missing: pass the values to predict after X. Only a forecaster takes a "
+                f"series alone. {INSIDE_OUT}"
+            )
+        elif (horizon := horizon_of(y)) and cv is None and groups is None:
+            cv = RollingOrigin(horizon=horizon)
+        if type(cv) is RollingOrigin:
+            check_time_order(y, "y")
         y = as_target(y)
         check_same_length(X, y)
         if groups is not None:
             check_same_length(y=y, groups=groups)
+            for model in models:
+                _check_groups_get_through(model)
         X = X if hasattr(X, "shape") else as_array(X, "X")
-        return cls(X, y, groups, as_splitter(cv, groups), len(y))
+        return cls(X, y, groups, as_splitter(cv, groups), len(y), horizon)
 
     @cached_property
     def folds(self) -> Folds:
-        if type(self.cv) is RollingOrigin:
-            check_horizon(self.X, self.y, self.cv.horizon)
-        return Folds.draw(self.cv, self.X, self.y, self.groups)
+        folds = Folds.draw(self.cv, self.X, self.y, self.groups)
+        if hasattr(self.X, "iloc") and type(self.cv) is not HoldOut and folds.looks_forward:
+            check_time_order(self.X, "X")
+        # One step ahead, no target overlaps another. Whole groups are separate series.
+        is_by_group = self.groups is not None and not folds.looks_forward
+        if self.horizon > 1 and not is_by_group and folds.gaps.min() < self.horizon:
+            raise ValueError(
+                f"y is the target of a lag table and lies {self.horizon} steps ahead, so these "
+                "splits would train on values from after the forecast is made. "
+                f"Use cl.RollingOrigin(horizon={self.horizon}), or leave cv out."
+            )
+        return folds
 
     @cached_property
     def features(self) -> Floats:
@@ -93,6 +115,15 @@ def as_splitter(cv: Any, groups: Data) -> Any:
             "Use cl.GroupKFold, or leave groups out."
         )
     return cv
+
+
+def _check_groups_get_through(model: Model) -> None:
+    if not takes_groups(model) and hasattr(model, "get_params"):
+        for inner in filter(takes_groups, model.get_params().values()):
+            raise ValueError(
+                f"{describe(inner)} draws folds of its own, but the model around it would not "
+                "pass the groups on. Put it on the outside, with a pipeline for each of its models."
+            )
 
 
 def _series_and_target(X: Data, y: Data) -> tuple[Floats, Data]:

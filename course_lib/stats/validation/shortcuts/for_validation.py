@@ -13,6 +13,7 @@ from course_lib.stats.inputs import Floats, take_rows
 from course_lib.stats.metrics import mse
 from course_lib.stats.refit import refit_loop, refit_loop_with_groups
 from course_lib.stats.series.autoregression import Autoregression, scored_column
+from course_lib.stats.series.lags import with_horizon
 from course_lib.stats.splits import Split
 from course_lib.stats.trees.depths import predictions_by_depth
 from course_lib.stats.trees.tree import RegressionTree
@@ -39,11 +40,12 @@ class Validation:
 
     def by_refitting(self, models: list[Model]) -> Iterator[Outcome]:
         X, y, groups = self.problem.X, self.problem.y, self.problem.groups
+        ahead = with_horizon(y, self.problem.horizon)  # for the folds that a model draws itself
         for model in models:
             if takes_groups(model):
-                yield from self._run(partial(refit_loop_with_groups, model, X, y, groups))
+                yield from self._run(partial(refit_loop_with_groups, model, X, ahead, groups))
             else:
-                yield from self._run(partial(refit_loop, model, X, y))
+                yield from self._run(partial(refit_loop, model, X, ahead))
 
     def by_refitting_on_an_array(self, models: list[Model]) -> Iterator[Outcome]:
         """An array is checked once, and is quicker to slice than a DataFrame."""
