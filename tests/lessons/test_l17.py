@@ -1,12 +1,14 @@
 """Lesson 17: the notebook's own cells, run on tables that it was not written around."""
 
 import matplotlib.pyplot as plt
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 
 import course_lib as cl
 from course_lib.teaching.own_data import SettingsError
+from course_lib.workflow import materials
 from tests.lessons import harness
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -61,6 +63,15 @@ def test_groups_stay_whole_and_are_no_predictor(saved):
     assert set(recipes).isdisjoint(found.test["recipe"])
     assert all(set(recipes.iloc[a]).isdisjoint(recipes.iloc[b]) for a, b in found.folds)
     assert "recipe" not in found.predictors
+
+
+def test_a_file_that_cannot_be_read_leaves_nothing_to_report_on(tmp_path):
+    cells = nbformat.read(materials.lesson_notebooks()[17], 4).cells
+    reading = next(cell.source for cell in cells if "cl.read_table(FILE" in cell.source)
+    names = vars(run(cl.data_path("penguins"), "bill_depth_mm")) | {"FILE": tmp_path / "none.csv"}
+    with pytest.raises((OSError, ValueError), match=r"none\.csv"):
+        exec(reading, names)
+    assert not {"table", "rows", "working", "test", "X", "chosen"} & set(names)
 
 
 def test_a_shuffled_series_is_tested_on_its_future_and_its_gaps_are_counted(saved):
@@ -136,6 +147,12 @@ def test_unsuitable_settings_are_explained(target, settings, cause):
     [
         ({"y": range(20), "x": 1}, "Only 20 rows"),
         ({"y": 1, "x": range(40)}, "nothing to predict"),
+        ({"y": [0, 1] * 20, "x": range(40)}, "yes-or-no label"),
+        (
+            {"y": range(40), "x": [f"{n} kg" for n in range(40)]},
+            "'x' has numbers stored as text.*IGNORE",
+        ),
+        ({"y": range(40), "x": ["Oslo", "OSLO"] * 20}, "'Oslo' and 'OSLO'.*alike in the file"),
         ({"y": range(40)}, "No column is left"),
     ],
 )

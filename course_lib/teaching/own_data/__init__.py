@@ -6,10 +6,11 @@ from course_lib.teaching.own_data.rows import (
     account_for,
     blocks_of,
     cut_to_size,
+    splits_by_group,
     splits_in_time,
     summarise,
 )
-from course_lib.teaching.own_data.settings import SettingsError, check_settings
+from course_lib.teaching.own_data.settings import SettingsError, check_settings, forget_results
 
 __all__ = [
     "SettingsError",
@@ -18,11 +19,13 @@ __all__ = [
     "cautions",
     "check_settings",
     "cut_to_size",
+    "forget_results",
     "interval",
     "plot_predictions",
     "plot_scores",
     "rmse_in_words",
     "rounded",
+    "splits_by_group",
     "splits_in_time",
     "summarise",
 ]

@@ -5,21 +5,37 @@ from numpy.typing import ArrayLike
 
 from course_lib.stats.groups import label_numbers
 from course_lib.stats.inputs import Floats, Rows
-from course_lib.stats.validation.interval import blocked_interval
+from course_lib.stats.validation.interval import blocked_interval, stretches
 
 _FEW_BLOCKS = 30
 
 
-def interval(values: ArrayLike, blocks: ArrayLike) -> Floats:
+def interval(
+    values: ArrayLike,
+    blocks: ArrayLike,
+    others: tuple[ArrayLike, ArrayLike] | None = None,
+    in_time: bool = False,
+) -> Floats:
     """A rough 95% interval for the mean of the values, if their blocks are independent.
 
-    `blocks` labels each value. A single block gives an interval with no ends.
+    `blocks` labels each value. `others` are the cross-validated values of the working rows, with
+    their blocks: they show rare large misses that a small test lacks. With `in_time`, the blocks
+    are stretches of time, which are joined where the values outlast them. A single block gives an
+    interval with no ends.
 
-    >>> interval([1, 3, 5, 7, 9, 11], ["a", "a", "b", "b", "c", "c"]).round(1)
-    array([-3.9, 15.9])
+    >>> interval([-5, -3, -1, 1, 3, 5], ["a", "a", "b", "b", "c", "c"]).round(1)
+    array([-9.9,  9.9])
     """
-    _, ends = blocked_interval(np.asarray(values, float), label_numbers(blocks, "blocks"), 0.95)
-    return np.array(ends)
+
+    def numbered(values: ArrayLike, blocks: ArrayLike) -> tuple[Floats, Rows]:
+        floats, numbers = np.asarray(values, float), label_numbers(blocks, "blocks")
+        if in_time:
+            count, most = numbers.max() + 1, stretches(floats).max() + 1
+            numbers = numbers * min(count, most) // count
+        return floats, numbers
+
+    more = None if others is None else numbered(*others)
+    return np.array(blocked_interval(*numbered(values, blocks), 0.95, others=more).ends)
 
 
 def rounded(number: float, figures: int = 3) -> str:
@@ -39,7 +55,7 @@ def rmse_in_words(mse: float, mse_interval: Floats) -> str:
     """
     low, high = np.sqrt(mse_interval.clip(min=0))
     if np.isinf(high):
-        return f"{rounded(mse**0.5)} (no interval from a single stretch)."
+        return f"{rounded(mse**0.5)} (no interval: the test rows amount to one stretch of time)."
     return f"{rounded(mse**0.5)} (roughly 95% interval {rounded(low)} to {rounded(high)})."
 
 
@@ -48,7 +64,8 @@ def cautions(mse: float, baseline_mse: float, blocks: Rows) -> dict[str, str]:
     lines = {}
     if 1 < len(np.unique(blocks)) < _FEW_BLOCKS:
         lines["Caution"] = (
-            f"The interval is shaky: it rests on under {_FEW_BLOCKS} rows, groups or stretches."
+            f"The interval rests on under {_FEW_BLOCKS} rows, groups or stretches. If it is wrong, "
+            "it probably flatters: so few can lack the rare large misses."
         )
     if mse < 0.01 * baseline_mse:
         lines["Check"] = (

@@ -1,10 +1,11 @@
-"""Describing a learner's table, accounting for its rows, and dividing them by time."""
+"""Describing a learner's table, accounting for its rows, and dividing them by group or time."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
+from course_lib.stats.groups import label_numbers
 from course_lib.stats.inputs import Rows
 from course_lib.stats.prepared import MAX_CATEGORIES
 from course_lib.stats.splits import Split
@@ -12,6 +13,7 @@ from course_lib.stats.splits import Split
 # The lesson runs in reasonable time on this many numbers, once its table is prepared.
 _MOST_NUMBERS = 600_000
 _ROWS_IF_WIDE, _ROWS_IF_NARROW = 2_000, 20_000
+_GROUP_FOLDS = 5
 _STRETCHES_FOR_SPLITS, _STRETCHES_FOR_BLOCKS = 6, 8
 
 
@@ -52,6 +54,17 @@ def account_for(rows: pd.DataFrame, table: pd.DataFrame, needed: list[str]) -> s
     if repeats:
         account += f" Kept {repeats:,} that repeat an earlier row exactly."
     return account
+
+
+def splits_by_group(groups: pd.Series) -> list[Split]:
+    """Up to five folds of whole groups, dealt without regard to their size.
+
+    `GroupKFold` evens out its folds by dealing the largest groups first. That suits a score pooled
+    over all the folds, but leaves any one of them unlike the table.
+    """
+    numbers = label_numbers(groups, "GROUP")
+    fold = (np.random.default_rng(0).permutation(numbers.max() + 1) % _GROUP_FOLDS)[numbers]
+    return [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in np.unique(fold)]
 
 
 def splits_in_time(times: pd.Series) -> list[Split]:

@@ -6,7 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from course_lib.stats.categories import LabelError, check_not_numbers, check_spellings
+
 FEWEST_ROWS, FEWEST_GROUPS, FEWEST_TIMES = 30, 10, 3
+# Each of the lesson's later cells starts from one of these.
+_RESULTS = ("table", "rows", "working", "test", "X", "chosen")
 
 
 class SettingsError(ValueError):
@@ -14,6 +18,12 @@ class SettingsError(ValueError):
 
     def _render_traceback_(self) -> list[str]:
         return [f"Change the settings cell. {self}"]
+
+
+def forget_results(variables: dict[str, Any]) -> None:
+    """Clear the last file's results, so that if the next cannot be read, nothing reports on it."""
+    for name in _RESULTS:
+        variables.pop(name, None)
 
 
 def check_settings(
@@ -47,6 +57,9 @@ def check_settings(
     if set(table.columns) <= {target, group, *ignore}:
         raise SettingsError("No column is left to predict from. For a lone series, see lesson 13.")
     _check_values(table.dropna(subset=[name for name in (target, group, time) if name]), target)
+    for name in table.columns.drop(list({target, *ignore})):
+        if table[name].dtype.kind == "O":
+            _check_labels(table, name, are_declared=name in [*categories, group])
     if group:
         _check_variety(table.dropna(subset=target)[group], "GROUP", FEWEST_GROUPS)
     if time:
@@ -80,6 +93,23 @@ def _check_values(rows: pd.DataFrame, target: str) -> None:
         )
     if rows[target].nunique() == 1:
         raise SettingsError(f"{target!r} is the same in every row, so there is nothing to predict.")
+    if rows[target].nunique() == 2:
+        raise SettingsError(
+            f"{target!r} has only two values, so it is a yes-or-no label, and a line would predict "
+            "impossible values for it. To predict a label, see the end of this lesson."
+        )
+
+
+def _check_labels(table: pd.DataFrame, name: str, are_declared: bool) -> None:
+    """What `Prepared` would refuse later, with remedies that need no pandas."""
+    labels, remedy = list(table[name].dropna().unique()), "Spell them alike in the file"
+    try:
+        check_spellings(labels, repr(name))
+        remedy = "Leave only numbers in that column of the file, or list it in CATEGORIES"
+        if not are_declared:
+            check_not_numbers(labels, repr(name), table)
+    except LabelError as error:
+        raise SettingsError(f"{error.cause} {remedy}, or list it in IGNORE.") from None
 
 
 def _check_variety(column: pd.Series, setting: str, fewest: int) -> None:
