@@ -154,13 +154,13 @@ def _training_error(models: tuple[Model, ...], problem: Problem) -> float:
     blocks = _groups_of(rows, problem)
     count = int(blocks.max()) + 1
     k = int(np.clip(count // 2, 2, 5))
-    deals = []
+    deals: list[Floats] = []
     for seed in (1, 2):
         fold_of_row = (np.random.default_rng(seed).permutation(count) % k)[blocks]
         splits = [(fold_of_row != fold, fold_of_row == fold) for fold in range(k)]
         dealt = replace(problem, cv=splits, horizon=0)
         a, b = (found.residuals**2 for found in held_out(models, dealt, shortcut=True))
-        deals.append(np.bincount(dealt.folds.rows, a - b))
+        deals.append(np.bincount(dealt.folds.rows, a - b).astype(float))
     # Two training sets of a k-fold deal differ by 2 / k of what two fresh ones would.
     return error_and_skew(deals[0] - deals[1], blocks)[0] * float(np.sqrt(SHARED * k / 2))
 
