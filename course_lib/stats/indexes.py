@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+_FIRST_YEAR, _LAST_YEAR = 1500, 2200
 _AS_THEY_STAND = "If the rows are right as they stand, drop the labels with .to_numpy()."
 
 
@@ -44,14 +45,17 @@ def _is_fresh(index: Any) -> bool:
 
 
 def times_of(values: Any) -> Any:
-    """A pandas object's index as an array, if it holds dates or is a named column of numbers."""
+    """A pandas object's index as an array, if it holds dates or years, or named numbers."""
     if not hasattr(values, "iloc"):
         return None
     index = values.index
     if hasattr(index, "to_timestamp"):
         index = index.to_timestamp()
-    if index.dtype.kind in "mM" or (index.dtype.kind in "iuf" and index.name is not None):
+    if index.dtype.kind in "mM":
         return np.asarray(index.values)
+    if index.dtype.kind in "iuf":
+        are_years = index.min() >= _FIRST_YEAR and index.max() <= _LAST_YEAR
+        return np.asarray(index.values) if are_years or index.name is not None else None
     if index.inferred_type in ("string", "date", "datetime"):
         try:
             return np.array(index.tolist(), dtype="datetime64")

@@ -84,6 +84,12 @@ def test_newest_first_is_refused(call):
         call(DATED[::-1])
 
 
+def test_falling_years_are_refused_but_a_table_may_be_turned_the_right_way_up():
+    with pytest.raises(ValueError, match="2020 comes before 2019"):
+        cl.SameAsToday().fit(pd.Series(WALK, range(2020, 1900, -1)))
+    assert cl.SameAsToday().fit(pd.Series(WALK[::-1])[::-1]).forecast(1) == WALK[-1]
+
+
 def test_a_dated_series_may_not_skip_steps():
     with pytest.raises(ValueError, match="not evenly spaced"):
         cl.Autoregression(2).fit(DATED.drop(DATED.index[50:60]))
