@@ -129,8 +129,27 @@ def grade(
         report = write_report(course, results)
     typer.echo("\n".join(summary(results, len(graded), changes)))
     if changes:
-        typer.echo(f"List of changes: {log_changes(changes, report)}")
+        typer.echo(f"List of changes: {log_changes(changes, course.records(name))}")
     typer.echo(f"Feedback: {course.feedback('STUDENT', name)}\nClass report: {report}")
+
+
+@app.command()
+def explain(
+    name: Name,
+    student: Annotated[str, typer.Argument(help="Their ID.")],
+    cell: Annotated[str | None, typer.Argument(help="One graded cell, to see in full.")] = None,
+    timeout: Timeout = None,
+    memory: Memory = Limits.memory // MEGABYTE,
+    no_isolation: NoIsolation = False,
+) -> None:
+    """Show the hidden inputs, the result and the expected result where a student lost points."""
+    from course_lib.workflow.course.folder import CourseFolder
+    from course_lib.workflow.grading.explaining import explain
+    from course_lib.workflow.grading.settings import Settings, limits_for
+
+    course = CourseFolder.open()
+    settings = Settings(limits_for(course, timeout, memory), isolated=not no_isolation)
+    typer.echo("\n".join(explain(course, name, student, cell, settings)))
 
 
 @contextmanager

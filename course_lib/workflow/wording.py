@@ -23,3 +23,12 @@ def some(names: Iterable[object], most: int = 10) -> str:
 
 def task_label(notebook: str, name: str, several_notebooks: bool) -> str:
     return f"{notebook}/{name}" if several_notebooks else name
+
+
+def printable(line: str) -> str:
+    """A student's file name must not send commands to the instructor's terminal.
+
+    >>> printable("a\\x1b[2Jb")
+    'a?[2Jb'
+    """
+    return "".join(character if character.isprintable() else "?" for character in line)

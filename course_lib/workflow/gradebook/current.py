@@ -30,7 +30,7 @@ from course_lib.workflow.gradebook.results import (
 from course_lib.workflow.wording import some
 
 _NOT_GRADED = "This work has not been graded yet. Run `course grade`."
-_NO_DATE = f"{TIMESTAMP_FILE} holds no date, so lateness is unknown."
+_NO_DATE = f"{TIMESTAMP_FILE} holds no date that is beyond doubt, so lateness is unknown."
 
 
 def read_term(course: CourseFolder) -> list[AssignmentResults]:

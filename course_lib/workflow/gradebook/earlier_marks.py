@@ -15,16 +15,23 @@ class EarlierMarks:
         self._path = course.records(assignment) / "earlier_marks" / f"{student}.json"
 
     def change_answer(
-        self, task: TaskResult, old_answer: str, grade: Any, comments: Mapping[str, Any]
+        self,
+        task: TaskResult,
+        old_answer: str,
+        grade: Any,
+        comments: Mapping[str, Any],
+        is_adjusted: bool,
     ) -> bool:
         """Leave the comments with the old answer, and say whether its mark now needs review.
 
         An answer that comes back gets back what it had. `grade` and `comments` are gradebook rows.
+        An adjustment belongs to no one answer: it stands until it is withdrawn.
         """
+        is_markers = task.by_hand and not is_adjusted
         saved = stored.load(self._path, _VERSION).get("tasks", {})
         by_answer = saved.setdefault(f"{task.notebook}/{task.name}", {})
         leaving = {
-            "mark": None if grade.needs_manual_grade else grade.manual_score,
+            "mark": grade.manual_score if is_markers and not grade.needs_manual_grade else None,
             "comments": {
                 c: row.manual_comment for c, row in comments.items() if row.manual_comment
             },
@@ -39,7 +46,8 @@ class EarlierMarks:
             stored.save(self._path, _VERSION, {"tasks": saved})
         for cell, row in comments.items():
             row.manual_comment = returning["comments"].get(cell)
-        if returning["mark"] is not None:
+        is_marked = is_markers and returning["mark"] is not None
+        if is_marked:
             grade.manual_score = returning["mark"]
-        grade.needs_manual_grade = returning["mark"] is None
-        return grade.manual_score is not None and returning["mark"] is None
+        grade.needs_manual_grade = not is_marked
+        return grade.manual_score is not None and not is_marked

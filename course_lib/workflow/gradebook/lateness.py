@@ -16,7 +16,6 @@ from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.results import Lateness, TaskResult
 
 _LONGEST_TIMESTAMP = 100
-_TWO_DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 3)
 
 
 def parse_timestamp(content: bytes) -> datetime | None:
@@ -28,15 +27,20 @@ def parse_timestamp(content: bytes) -> datetime | None:
     text = content.decode("utf-8-sig").strip()
     if not text:
         return None
+    if len(text) > _LONGEST_TIMESTAMP:
+        raise ValueError("too long for a date")
     rest, _, last = text.rpartition(" ")
     # nbgrader's exchange ends it with the name of any zone, such as America/New_York.
     zone = tz.gettz(last) if rest and last[0].isalpha() and ".." not in last else None
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error", parser.UnknownTimezoneWarning)
-            moment, again = (parser.parse(rest if zone else text, default=d) for d in _TWO_DEFAULTS)
-        if moment != again or len(text) > _LONGEST_TIMESTAMP:
-            raise ValueError("not a whole date")
+            # Read in two ways, which agree only if no part is missing or in doubt.
+            date, year_first = rest if zone else text, text[:4].isdigit()
+            moment = parser.parse(date, default=datetime(2000, 1, 1))
+            again = parser.parse(date, default=datetime(2004, 3, 3), dayfirst=not year_first)
+        if moment != again:
+            raise ValueError("not one whole date")
         zoned: datetime = moment.replace(tzinfo=moment.tzinfo or zone or UTC)
         return zoned.astimezone(UTC).replace(tzinfo=None)
     except (OverflowError, parser.UnknownTimezoneWarning) as error:

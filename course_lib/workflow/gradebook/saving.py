@@ -108,7 +108,9 @@ class _Saver:
                 grade.auto_score = task.points
                 if (old := before.get((name, cell), task.answer)) != task.answer:
                     own = {c: comments[c] for c in self._outline.commented_cells(name, cell)}
-                    if earlier_marks.change_answer(task, old, grade, own if resubmitted else {}):
+                    own = own if resubmitted else {}
+                    is_adjusted = entry is not None and entry.points == grade.manual_score
+                    if earlier_marks.change_answer(task, old, grade, own, is_adjusted):
                         revised.add(f"{name}/{cell}")
                 if grade.manual_score is None:
                     grade.needs_manual_grade = task.points is None

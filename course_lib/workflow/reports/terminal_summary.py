@@ -9,7 +9,7 @@ from course_lib.stats.display import count
 from course_lib.workflow.gradebook.changes import Change, Move
 from course_lib.workflow.gradebook.results import AssignmentResults, StudentResult
 from course_lib.workflow.spreadsheets import write_csv
-from course_lib.workflow.wording import number_text
+from course_lib.workflow.wording import number_text, printable
 
 MOST_LISTED = 40
 _COLUMNS = ("student_id", "status", "score", "max_score", "unmarked", "attention", "repairs")
@@ -27,9 +27,9 @@ def _row(result: StudentResult) -> tuple[str | float | None, ...]:
     return result.student, result.status.value, result.score, result.max_score, unmarked, *notes
 
 
-def log_changes(changes: Sequence[Change], report: Path) -> Path:
-    """Each regrade gets a numbered file beside the class report."""
-    paths = (report.with_name(f"{report.stem}-changes-{n}.csv") for n in itertools.count(1))
+def log_changes(changes: Sequence[Change], records: Path) -> Path:
+    """Each regrade gets a numbered file among the assignment's records."""
+    paths = (records / "changes" / f"{number}.csv" for number in itertools.count(1))
     path = next(path for path in paths if not path.exists())
     rows = [(c.student, *c.score, part, *move) for c in changes for part, move in c.parts.items()]
     write_csv(path, [_CHANGE_COLUMNS, *rows])
@@ -75,7 +75,7 @@ def summary(
             "grades `course export` leaves blank until then.",
             f"Next: `course mark {results.assignment}`, or formgrader.",
         ]
-    return [_printable(line) for line in lines]
+    return [printable(line) for line in lines]
 
 
 def _move(move: Move) -> str:
@@ -100,12 +100,3 @@ def _listing(
     if len(notes) > MOST_LISTED:
         yield f"  … and {len(notes) - MOST_LISTED:,} more. {rest}"
     yield ""
-
-
-def _printable(line: str) -> str:
-    """A student's file name must not send commands to the instructor's terminal.
-
-    >>> _printable("a\\x1b[2Jb")
-    'a?[2Jb'
-    """
-    return "".join(character if character.isprintable() else "?" for character in line)
