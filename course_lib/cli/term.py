@@ -38,7 +38,7 @@ def mark(
     typer.echo("\n".join(notes))
 
 
-@app.command()
+@app.command(context_settings={"ignore_unknown_options": True})  # So that -1 is read as POINTS.
 def adjust(
     name: Name,
     student: Annotated[

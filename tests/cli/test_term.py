@@ -1,11 +1,13 @@
 """From a download to the files to upload, through the real grader and gradebook."""
 
 import json
+import re
 import shutil
 import sys
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pytest
 
@@ -149,3 +151,11 @@ def test_export_straight_after_grading_says_why_grades_are_blank(monkeypatch):
 def test_the_lms_file_is_never_overwritten():
     with pytest.raises(CourseError, match="overwrite"):
         course("export", "example", "--gradebook", "grades.csv", "--out", "./grades.csv")
+
+
+def test_a_regrade_request_is_answered_with_inputs_result_and_expected_result():
+    printed = course("explain", "example", "synthetic002_70002", "my_mse")
+    y, y_hat = (np.fromstring(row, sep=",") for row in re.findall(r"\[(.*?)\]", printed)[-2:])
+    result, expected = map(float, re.findall(r"many rows: (.*)", printed))
+    assert result == pytest.approx(sum((y - y_hat) ** 2))
+    assert expected == pytest.approx(result / 9)

@@ -28,8 +28,8 @@ class Differences:
         now = self._now[task]
         if task in self._then:
             then = self._then[task]
-            if now[-1].is_test and _lines(then[-1]) <= _lines(now[-1]):
-                then, now = then[:-1], now[:-1]  # A test that only gained lines asks the same.
+            if now[-1].is_test and not _test_asks_otherwise(then, now):
+                then, now = then[:-1], now[:-1]
             return shown(then) != shown(now)
         return shown(now[:-1]) not in ([], *(shown(each[:-1]) for each in self._then.values()))
 
@@ -37,10 +37,14 @@ class Differences:
         """The earlier version, with today's checks for the questions that have not changed."""
         kept = {task: slots[-1] for task, slots in self._now.items() if not self.is_changed(task)}
         names = {sheet.name: sheet.students_names for sheet in self._current.worksheets}
+
+        def checked_as_today(notebook: str, slot: Slot) -> Slot:
+            return replace(kept.get((notebook, str(slot.name)), slot), handed_out=slot.handed_out)
+
         worksheets = tuple(
             replace(
                 sheet,
-                slots=tuple(kept.get((sheet.name, str(slot.name)), slot) for slot in sheet.slots),
+                slots=tuple(checked_as_today(sheet.name, slot) for slot in sheet.slots),
                 students_names=sheet.students_names | names.get(sheet.name, frozenset()),
             )
             for sheet in self.earlier.worksheets
@@ -63,6 +67,14 @@ def _lead_ups(handout: Handout) -> dict[TaskKey, tuple[Slot, ...]]:
             if not slot.is_test:
                 lead_up.append(slot)
     return found
+
+
+def _test_asks_otherwise(then: tuple[Slot, ...], now: tuple[Slot, ...]) -> bool:
+    """An edited test is a better check of the same question, unless the solution went with it."""
+    solved = (slot for slot in then if slot.is_answer and slot.solution != slot.handed_out)
+    solutions = {comparable(slot.solution) for slot in now}
+    is_solved_otherwise = any(comparable(slot.solution) not in solutions for slot in solved)
+    return is_solved_otherwise and not _lines(then[-1]) <= _lines(now[-1])
 
 
 def _lines(slot: Slot) -> set[str]:

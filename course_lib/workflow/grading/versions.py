@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from course_lib.workflow.assignment.author import Author
 from course_lib.workflow.assignment.handouts import Differences
 from course_lib.workflow.assignment.model import Assignment, Handout, Slot, Worksheet
 from course_lib.workflow.gradebook.results import SubmissionStatus, TaskOutcome, TaskResult
@@ -83,7 +82,7 @@ def _recognise(work: Work, versions: Sequence[Handout]) -> Handout:
 
 
 def _as_the_notebooks_have_it(assignment: Assignment, work: Work) -> Handout:
-    """A version of which the folder has no copy shows in locked cells that read otherwise.
+    """A version of which the folder has no copy shows in given cells that read otherwise.
 
     Nothing taken from them is run or earns points: it can only hold points for the instructor.
     Another edition was never this course's hand-out, so it is no version of it.
@@ -109,7 +108,7 @@ def _with_their_cells(sheet: Worksheet, matching: Matching) -> Worksheet:
 
 
 def _is_another_version(cell: StudentCell, slot: Slot) -> bool:
-    if slot.author is not Author.INSTRUCTOR or cell.kind != slot.kind:
+    if slot.is_answer or cell.kind != slot.kind:
         return False
     if cell.is_intact is not None:
         return cell.is_intact

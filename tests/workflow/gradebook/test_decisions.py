@@ -7,7 +7,7 @@ from course_lib.workflow.gradebook.current import read_results
 from course_lib.workflow.marking import mark as marking
 from tests.cli.running import course as run
 from tests.workflow.gradebook import small_course as small
-from tests.workflow.grading.classroom import grade
+from tests.workflow.grading.classroom import grade, snapshot
 
 
 def marked_on_a_sheet(course, heading="Comment"):
@@ -104,3 +104,12 @@ def test_the_next_run_finishes_a_killed_one(course, monkeypatch, step):
             run("mark", "ps1")
     assert "Every answer is marked" in run("mark", "ps1")
     assert "Say more." in small.page(course, "a")
+
+
+def test_a_failed_assertion_is_explained_with_its_values_and_nothing_is_saved(course):
+    run("report", "ps1")
+    before = snapshot(course.root)
+    printed = run("explain", "ps1", "b")
+    assert "AssertionError: size(-5) == 5\n    size(-5) is -5" in printed
+    assert "check_scale" not in printed
+    assert snapshot(course.root) == before

@@ -6,7 +6,7 @@ import nbformat
 
 from tests.cli.running import course as run
 from tests.workflow.gradebook import small_course as small
-from tests.workflow.grading.classroom import answer, check, grade, notes
+from tests.workflow.grading.classroom import answer, check, edit_source, grade, notes
 
 
 def scale_points(results):
@@ -49,3 +49,15 @@ def test_a_question_that_was_added_later_is_held_and_not_lost(course):
     nbformat.write(source, course.source("ps1") / "ps1.ipynb")
     assert "“check_one” is held back: it was not in" in notes(grade(course)["b"])
     assert small.exported(course)["b"] is None
+
+
+def test_an_edited_example_changes_the_question_only_if_the_solution_changes_too(course):
+    small.write_source(course, strict=False)
+    small.hand_out(course)
+    edit_source(course, "check_size", "size(1) == 1", "size(-1) == 1")
+    edit_source(course, "check_scale", "scale(0) == 0", "scale(1) == 3")
+    edit_source(course, "check_scale", "== 20", "== 30")
+    edit_source(course, "scale", "2 * x", "3 * x")
+    result = grade(course)["b"]
+    assert [task.points for task in result.tasks] == [0, 8, 3]
+    assert "had been changed" not in notes(result)
