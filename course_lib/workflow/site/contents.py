@@ -21,7 +21,7 @@ SHELVES = {
     "Get going": "install learning",
     "Look it up": "glossary which-method data own-data library trees reference",
     "For instructors": (
-        "teaching grading lms marking nbgrader isolation writing-exercises teaching-notes"
+        "teaching grading regrading lms marking nbgrader isolation writing-exercises teaching-notes"
     ),
     "About the project": "architecture speed",
 }
