@@ -18,6 +18,7 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
+DRAWING = "# Draw: "  # a code cell that starts with this is stored collapsed
 NBGRADER_DEFAULTS = {"grade": False, "solution": False, "locked": False, "task": False}
 
 
@@ -35,6 +36,8 @@ def run(path: Path) -> None:
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         kept = {key: cell.metadata[key] for key in ("nbgrader", "tags") if key in cell.metadata}
+        if cell.cell_type == "code" and cell.source.startswith(DRAWING):
+            kept["jupyter"] = {"source_hidden": True}
         cell.metadata = nbformat.from_dict(kept)
     nbformat.write(notebook, path)
 
@@ -63,7 +66,8 @@ def execute(notebook: NotebookNode, path: Path) -> None:
 def main() -> None:
     match sys.argv[1:]:
         case ["text", notebook, scratch]:
-            python_tool("jupytext", "-q", "--to", "py:percent", "-o", scratch, notebook)
+            as_text = ["--to", "py:percent", "--opt", "cell_metadata_filter=tags,nbgrader,-all"]
+            python_tool("jupytext", "-q", *as_text, "-o", scratch, notebook)
         case ["save", notebook, scratch]:
             Path(notebook).parent.mkdir(parents=True, exist_ok=True)
             update = ["--update"] if Path(notebook).exists() else []

@@ -10,6 +10,7 @@ HOMES = {
     "Exercise": "exercise",
     "Mistake": "exercise",
     "Task": "task",
+    "drag": "display.dragging",
     "draw_regions": "display.tree_plots",
     "draw_tree": "display.tree_plots",
     "explore": "display.explorer",

@@ -1,4 +1,4 @@
-"""The `lesson` object in each notebook: checks, hints, solutions and the quiz."""
+"""The `lesson` object in each notebook: checks, hints, solutions, votes and the quiz."""
 
 import sys
 from collections import Counter
@@ -9,6 +9,7 @@ from course_lib.teaching.display.figures import use_style
 from course_lib.teaching.display.listings import show_code, solution_code
 from course_lib.teaching.display.notices import show_notice, show_verdict
 from course_lib.teaching.display.quiz import show_quiz
+from course_lib.teaching.display.vote import hide_results, show_vote
 from course_lib.teaching.exercise import Exercise
 from course_lib.teaching.judging import Outcome, check_in
 
@@ -16,7 +17,10 @@ from course_lib.teaching.judging import Outcome, check_in
 def lesson(number: int) -> "Lesson":
     """Open a lesson's checks and quiz, and give figures the course's style."""
     use_style()
-    return Lesson(number)
+    opened = Lesson(number)
+    if opened.votes:
+        hide_results()
+    return opened
 
 
 class Lesson:
@@ -24,6 +28,7 @@ class Lesson:
         content = lessons.content(number)
         self.number = number
         self.exercises: dict[str, Exercise] = {each.name: each for each in content.EXERCISES}
+        self.votes = {vote.name: vote for vote in getattr(content, "VOTES", ())}
         self._questions = content.QUIZ
         self._wrong_tries: Counter[str] = Counter()
         self._hints_given: Counter[str] = Counter()
@@ -60,6 +65,12 @@ class Lesson:
     def solution(self, name: str) -> None:
         if exercise := self._find(name):
             show_code(solution_code(exercise))
+
+    def vote(self, name: str) -> None:
+        """Ask for a prediction. The rest of the section is hidden until it is made or skipped."""
+        if name not in self.votes:
+            raise ValueError(f"There is no vote {name!r}. This lesson has {list(self.votes)}.")
+        show_vote(self.votes[name], self.number)
 
     def quiz(self) -> None:
         show_quiz(self._questions, f"quiz-{self.number:02d}")

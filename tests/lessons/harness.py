@@ -13,7 +13,7 @@ import course_lib as cl
 from course_lib.workflow import materials
 from tests.lessons.statements import needed_for
 
-_DISPLAYS = ("plot_", "draw_", "legend_", "show", "source", "lesson")
+_DISPLAYS = ("plot_", "drag", "draw_", "legend_", "show", "source", "lesson")
 
 
 def run(lesson, wanted="", /, *, seed=0, **given):

@@ -12,6 +12,7 @@ import nbformat
 @dataclass(frozen=True)
 class Statement:
     code: CodeType
+    cell: int  # its place among all the notebook's cells
     sets: frozenset[str]  # the names that it binds, or whose values it changes
     needs: dict[str, int]  # for each name that it reads, the statement that set it last
 
@@ -36,7 +37,7 @@ def needed_for(path, wanted, given):
 @cache
 def statements_of(path):
     statements, last, read_when_called, modules, generators = [], {}, {}, set(), set()
-    for node, code in _compiled(path):
+    for cell, node, code in _compiled(path):
         binds, reads = _binds_and_reads(code)
         for function in reads & {*read_when_called}:
             reads |= read_when_called[function] - binds
@@ -59,15 +60,16 @@ def statements_of(path):
             reads |= binds
         needs = {name: last[name] for name in reads if name in last}
         last |= dict.fromkeys(binds | changes, len(statements))
-        statements.append(Statement(code, frozenset(binds | changes), needs))
+        statements.append(Statement(code, cell, frozenset(binds | changes), needs))
     return statements
 
 
 def _compiled(path):
-    cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
-    for count, cell in enumerate(cells, start=1):
+    cells = enumerate(nbformat.read(path, 4).cells)
+    code = [(place, cell) for place, cell in cells if cell.cell_type == "code"]
+    for count, (place, cell) in enumerate(code, start=1):
         for node in ast.parse(cell.source).body:
-            yield node, compile(ast.Module([node], []), f"{path.name} [{count}]", "exec")
+            yield place, node, compile(ast.Module([node], []), f"{path.name} [{count}]", "exec")
 
 
 def _binds_and_reads(code):

@@ -54,18 +54,27 @@ def test_flexible_fits_follow_an_outlier_further():
         assert 0 < line < smooth < wiggly
 
 
+def test_degree_twelve_comes_last_and_moves_most_to_the_right_of_the_outlier():
+    lesson = run(3, "test_mse after test")
+    assert lesson.test_mse[4] < lesson.test_mse[1] < lesson.test_mse[12]
+    assert max(lesson.test[3:6]) < 1.25 * min(lesson.test[3:6])
+    hour = lesson.x_train[lesson.row]
+    gap = np.linspace(hour, lesson.x_train[lesson.x_train > hour].min())
+    moved = lesson.after.predict(gap) - lesson.fits[12].predict(gap)
+    assert moved.max() > 1.2 * moved[0]
+
+
 def test_more_rows_cure_overfitting_only_and_raise_the_best_degree():
-    lesson = run(3, "winners errors")
-    *_, many = np.split(np.array(lesson.every("errors")), 3)
-    assert (many[:, -1] < 4.3).all()
-    assert (many[:, 0] > 4 * 4).all()
-    small, middling, large = np.mean(lesson.every("winners"), axis=1)
-    assert small + 0.5 < middling < large - 0.5
+    for lesson in reruns(3, "true_errors", 2):
+        errors = np.array(lesson.every("true_errors"))
+        assert errors[-1, -1] < 4.3 and errors[-1, 0] > 4 * 4
+        small, medium, large = errors.argmin(axis=1)
+        assert small < medium < large
 
 
 @pytest.fixture(scope="module")
 def car_splits():
-    return reruns(3, "on_unseen", 100, cars=run(3, "cars").cars)
+    return reruns(3, "test_rmse", 100, cars=run(3, "cars").cars)
 
 
 def by_degree(lesson, name):
@@ -73,15 +82,16 @@ def by_degree(lesson, name):
 
 
 def test_on_thirty_cars_a_gentle_curve_beats_the_baseline_and_degree_ten_does_not(car_splits):
-    errors = [by_degree(lesson, "on_unseen") for lesson in car_splits]
+    errors = [by_degree(lesson, "test_rmse") for lesson in car_splits]
     assert np.mean([error[2] < error[0] < error[10] for error in errors]) >= 0.9
 
 
 def test_degree_ten_does_its_damage_on_the_cars_outside_the_training_range(car_splits):
     counts, shares = [], []
     for lesson in car_splits:
-        seen, x = lesson.seen["horsepower"].to_numpy(), lesson.unseen["horsepower"].to_numpy()
-        squares = (lesson.unseen["mpg"].to_numpy() - by_degree(lesson, "model")[10].predict(x)) ** 2
+        seen = lesson.train_cars["horsepower"].to_numpy()
+        x, y = lesson.test_cars[["horsepower", "mpg"]].to_numpy().T
+        squares = (y - by_degree(lesson, "model")[10].predict(x)) ** 2
         outside = (x < seen.min()) | (x > seen.max())
         counts.append(outside.sum())
         shares.append(squares[outside].sum() / squares.sum())

@@ -10,7 +10,7 @@ import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
 from course_lib.teaching.display.figures import HEIGHT, WIDTH, image_html, publish_figure, render
-from course_lib.teaching.display.notices import KEEP_ARROW_KEYS
+from course_lib.teaching.display.live import live_html
 
 MAX_FRAMES = 200
 
@@ -80,10 +80,9 @@ def explore(
     longest = max(map(len, grid))
     controls = "".join(_slider_html(name, grid[name], opening[name], longest) for name in grid)
     explorer = (
-        f'<div class="wip-explorer" {KEEP_ARROW_KEYS} oninput="{html.escape(_ON_INPUT)}">'
-        f"{controls}{frames}</div>"
+        f'<div class="wip-explorer" oninput="{html.escape(_ON_INPUT)}">{controls}{frames}</div>'
     )
-    publish_figure(figure, still[0], alt, explorer)
+    publish_figure(figure, still[0], alt, live_html("slider", explorer))
 
 
 def _label_width(figure: Figure) -> int:

@@ -9,9 +9,6 @@ from IPython.display import display
 from course_lib.teaching.display import colors
 from course_lib.teaching.judging import Outcome, Verdict
 
-# An attribute that keeps JupyterLab from taking a control's arrow keys for its own shortcuts.
-KEEP_ARROW_KEYS = """onkeydown="if (event.key.startsWith('Arrow')) event.stopPropagation()\""""
-
 _EDGES = {"good": colors.MODEL, "bad": colors.TEST, "neutral": colors.BASELINE}
 _HEADINGS = {
     Outcome.RIGHT: ("Right", "good"),

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from course_lib.teaching.display import colors
-from course_lib.teaching.display.notices import KEEP_ARROW_KEYS, inline_html, publish
+from course_lib.teaching.display.live import live_html
+from course_lib.teaching.display.notices import inline_html, publish
 from course_lib.teaching.quiz import Question
 
 _STYLE = f"""<style>
@@ -24,9 +25,9 @@ _STYLE = f"""<style>
 def show_quiz(questions: Sequence[Question], name: str) -> None:
     numbered = list(enumerate(questions, start=1))
     fields = "".join(_fieldset(question, number, name) for number, question in numbered)
-    form = f'<form class="wip-quiz mathjax_ignore" {KEEP_ARROW_KEYS}>{fields}</form>'
+    form = f'<form class="wip-quiz">{fields}</form>'
     text = "\n".join(f"{number}. {question.text}" for number, question in numbered)
-    publish({"text/plain": text, "text/html": _STYLE + form})
+    publish({"text/plain": text, "text/html": live_html("quiz", form, _STYLE)})
 
 
 def _fieldset(question: Question, number: int, name: str) -> str:

@@ -1,4 +1,4 @@
-"""Each lesson's exercises and quiz: module `l03` holds `EXERCISES` and `QUIZ` for lesson 03."""
+"""Each lesson's data: module `l03` holds `EXERCISES`, `VOTES` and `QUIZ` for lesson 03."""
 
 import importlib
 import pkgutil

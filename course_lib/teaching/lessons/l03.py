@@ -1,4 +1,4 @@
-"""Lesson 03, Overfitting: exercises and quiz."""
+"""Lesson 03, Overfitting: exercises, votes and quiz."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ import course_lib as cl
 from course_lib.stats.inputs import Floats
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Choice, Guess
 
 Errors = tuple[float, float]
 
@@ -249,6 +250,38 @@ ADVICE = Exercise(
 
 EXERCISES = [TWO_ERRORS, PULL, ADVICE]
 
+VOTES = [
+    Choice(
+        "worst_curve",
+        "Which curve will predict the 200 new readings worst?",
+        options=["Degree 1, the line", "Degree 4", "Degree 12"],
+        answer="Degree 12",
+        why="It fits the training rows best, but many of its turns follow noise.",
+    ),
+    Choice(
+        "training_error",
+        "As the degree goes from 1 to 12, what will the training error do?",
+        options=["It will never rise", "It will fall, then rise", "It will go up and down"],
+        answer="It will never rise",
+        why="A higher degree can copy any curve of a lower degree, so it fits at least as well.",
+    ),
+    Guess(
+        "outlier",
+        "The reading rises by 8 °C. By how much will the degree 12 curve rise at that hour?",
+        answer=8,
+        close=(7, 9),
+        unit="°C",
+        why="A flexible curve follows one reading almost all the way. The line does not.",
+    ),
+    Choice(
+        "more_rows",
+        "With 1,000 training rows in place of 20, which will have the lower test error?",
+        options=["Degree 1, by a lot", "Degree 12, by a lot", "They will be about equal"],
+        answer="Degree 12, by a lot",
+        why="With so many rows it cannot follow the noise. The line still has the wrong shape.",
+    ),
+]
+
 QUIZ = [
     Question(
         "You raise a polynomial's degree from 6 to 7, on the same rows. What is certain?",
@@ -258,20 +291,20 @@ QUIZ = [
         ),
         wrong={
             "The test error rises.": "It may, but if degree 6 was still underfitting it can fall.",
-            "The test error falls.": "Only if the new term catches more pattern than noise.",
-            "Both errors fall.": "Only the training error is bound to go one way.",
+            "The test error falls.": "Only if the new power fits more pattern than noise.",
+            "Both errors fall.": "Only the training error has a direction that is certain.",
         },
     ),
     Question(
-        "A model fits its training rows closely and predicts new rows from the very same source "
-        "badly. What is the likeliest cause?",
+        "A model fits its training rows closely and predicts new rows from the same source "
+        "badly. What is the most likely cause?",
         right=(
             "It has fitted the noise in its training rows.",
-            "New rows share the pattern and bring their own noise, so fitted noise is pure error.",
+            "New rows share the pattern but have new noise, so fitted noise only adds error.",
         ),
         wrong={
-            "The future has turned out to differ from the past.": (
-                "That can spoil a model too, but here the source is the same. Overfitting needs "
+            "The future is different from the past.": (
+                "That can also cause errors, but here the source is the same. Overfitting needs "
                 "no change in the world."
             ),
             "It is not flexible enough for the pattern.": (
@@ -284,17 +317,15 @@ QUIZ = [
         },
     ),
     Question(
-        "Which of these models is the most flexible?",
+        "Which of these three models is the most flexible?",
         right=(
-            "A linear model with 30 predictors and fitted coefficients",
+            "A linear model with 30 predictors",
             "It has 31 parameters to adapt to the data, although it draws no curve.",
         ),
         wrong={
-            "A polynomial of degree 3 with fitted coefficients": (
-                "It bends, but it has only four parameters to adapt."
-            ),
-            "The fixed rule ŷ = sin(50x), which wiggles very fast": (
-                "No data can change it, so it has no flexibility. Being curved is another matter."
+            "A polynomial of degree 3": ("It bends, but it has only four parameters to adapt."),
+            "The fixed rule ŷ = sin(50x), which turns very often": (
+                "No data can change it, so it has no flexibility. Curved does not mean flexible."
             ),
         },
     ),
@@ -302,8 +333,8 @@ QUIZ = [
         "A colleague's curve passes through every noisy reading. They say it may not predict, but "
         "it explains these data perfectly. Are they right?",
         right=(
-            "No: many of its bends describe noise, not the process.",
-            "An explanation is a claim about the true curve. Most of those bends would be "
+            "No: many of its bends describe noise, not the truth.",
+            "An explanation is a claim about the truth. Most of those bends would be "
             "somewhere else in another sample.",
         ),
         wrong={
@@ -311,7 +342,7 @@ QUIZ = [
                 "Any 20 numbers at 20 different x values can be fitted exactly by degree 19, "
                 "even random ones. That repeats the data and explains nothing."
             ),
-            "Yes, provided that the sample has no outliers in it.": (
+            "Probably, if the sample has no outliers in it.": (
                 "Ordinary noise bends the curve in the same way as an outlier, only less."
             ),
         },
@@ -321,17 +352,17 @@ QUIZ = [
         "should you expect?",
         right=(
             "The best degree is the same or higher.",
-            "More rows pin down more parameters, so any finer detail in the truth becomes worth "
-            "fitting.",
+            "More rows can estimate more parameters, so it becomes useful to fit finer details of "
+            "the truth.",
         ),
         wrong={
-            "The best degree must still be 4, as the truth is the same.": (
+            "The best degree is still 4, because the truth is the same.": (
                 "The best degree depends on the number of rows as well as on the truth."
             ),
-            "The best degree is lower, as there is more noise to fit.": (
+            "The best degree is lower, because there is more noise to fit.": (
                 "Each row is as noisy as before, and with more rows the noise averages out better."
             ),
-            "The test error will be close to zero.": (
+            "The test error is near zero.": (
                 "On average it cannot go below the noise floor, however many rows there are."
             ),
         },

@@ -22,7 +22,7 @@ TOPICS = {
     "Time series": "autoregression lags",
     "Splits": "splits",
     "Validation": "cross_validation selection nested comparison decomposition",
-    "Figures": "plots tree_plots figures explorer colors",
+    "Figures": "plots tree_plots figures explorer dragging colors",
     "Lessons and exercises": "guide exercise task listings",
 }
 _OPENING = """# Library reference

@@ -205,7 +205,7 @@ def test_a_lesson_has_its_figures_exercises_quiz_and_notebook(site, path):
         assert all(image["alt"].startswith(alt) for image in figure.select("img"))
     assert all(len(explorer.select("img")) > 1 for explorer in page.select(".wip-explorer"))
     assert len(page.select(".exercise")) == len(content.EXERCISES)
-    assert len(page.select("fieldset")) == len(content.QUIZ)
+    assert len(page.select(".wip-quiz fieldset")) == len(content.QUIZ)
     assert "Not attempted." not in page.get_text()
 
     download = nbformat.read(site / "notebooks" / page.select_one("a[download]")["href"], 4)
