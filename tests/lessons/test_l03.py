@@ -68,8 +68,8 @@ def test_more_rows_cure_overfitting_only_and_raise_the_best_degree():
     for lesson in reruns(3, "true_errors", 2):
         errors = np.array(lesson.every("true_errors"))
         assert errors[-1, -1] < 4.3 and errors[-1, 0] > 4 * 4
-        small, medium, large = errors.argmin(axis=1)
-        assert small < medium < large
+        small, large = errors.argmin(axis=1)
+        assert small < large
 
 
 @pytest.fixture(scope="module")

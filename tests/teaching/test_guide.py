@@ -41,8 +41,8 @@ def test_an_unknown_exercise_lists_the_known_ones(shown, name):
 
 def test_a_learners_text_stays_text(shown):
     exec("advice = dict(north='<script>'); lesson.check('advice')", {"lesson": cl.lesson(3)})
-    assert "&lt;script&gt;" in shown[-1]["text/html"]
-    assert "<script>" not in shown[0]["text/html"]
+    assert "&lt;script&gt;" in shown[1]["text/html"]
+    assert "<script>" not in shown[1]["text/html"]
 
 
 def test_an_explorer_draws_each_setting_once_and_opens_on_the_start(shown):

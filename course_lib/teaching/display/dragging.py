@@ -91,14 +91,12 @@ def _matrices(model: Any, table: Floats, y: Floats, grid: Floats) -> dict[str, A
     fits = [fresh_copy(model).fit(table, unit) for unit in np.eye(len(y))]
     curve = np.transpose([fit.predict(grid[:, None]) for fit in fits])
     fitted = np.transpose([fit.predict(table) for fit in fits])
+    if not np.allclose(fitted @ y, fresh_copy(model).fit(table, y).predict(table)):
+        raise ValueError(f"A drag figure needs a plain least-squares model, not {model!r}.")
     leverage = np.diag(fitted)
     if leverage.max() > 1 - 1e-9:
         raise ValueError(f"{model!r} follows a row exactly. Use more rows or fewer parameters.")
     left_out = (fitted - np.diag(leverage)) / (1 - leverage[:, None])
-    row = leverage.argmin()
-    refitted = fresh_copy(model).fit(np.delete(table, row, axis=0), np.delete(y, row))
-    if not np.isclose(left_out[row] @ y, refitted.predict(table[[row]])[0]):
-        raise ValueError(f"A drag figure needs a plain least-squares model, not {model!r}.")
     return {"curve": curve.tolist(), "fitted": fitted.tolist(), "leftOut": left_out.tolist()}
 
 

@@ -284,7 +284,7 @@ VOTES = [
 
 QUIZ = [
     Question(
-        "You raise a polynomial's degree from 6 to 7, on the same rows. What is certain?",
+        "You raise a polynomial's degree from 6 to 7, on the same rows. What must be true?",
         right=(
             "The training error does not rise.",
             "Degree 7 can copy the degree 6 curve, so least squares does at least as well.",
@@ -317,7 +317,7 @@ QUIZ = [
         },
     ),
     Question(
-        "Which of these three models is the most flexible?",
+        "Which of these models is the most flexible?",
         right=(
             "A linear model with 30 predictors",
             "It has 31 parameters to adapt to the data, although it draws no curve.",
