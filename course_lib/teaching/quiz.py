@@ -1,7 +1,8 @@
 """A quiz's questions, as plain data."""
 
 import random
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 
@@ -18,3 +19,18 @@ class Question:
         options = [(*self.right, True), *((*option, False) for option in self.wrong.items())]
         random.Random(self.text).shuffle(options)
         return options
+
+
+def dealt(questions: Sequence[Question]) -> list[list[tuple[str, str, bool]]]:
+    """Each question's options as shown, with the right ones spread evenly over the places."""
+    used: Counter[int] = Counter()
+    shown = []
+    for question in questions:
+        wrong = [option for option in question.options() if not option[2]]
+        places = [*range(len(wrong)), -1]  # last is one place, however many options there are
+        random.Random(question.right[0]).shuffle(places)
+        place = min(places, key=used.__getitem__)
+        used[place] += 1
+        wrong.insert(place % len(places), (*question.right, True))
+        shown.append(wrong)
+    return shown

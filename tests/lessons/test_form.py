@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from course_lib.teaching import lessons
+from course_lib.teaching.quiz import dealt
 from course_lib.teaching.votes import Choice, Guess
 from course_lib.workflow import materials
 from tests.lessons.statements import statements_of
@@ -118,7 +119,10 @@ def test_a_vote_hides_its_result_and_a_number_is_one_that_the_lesson_prints(numb
 def questions(number):
     """The options, in the order shown, and the right one, for the quiz and then for the votes."""
     content = lessons.content(number)
-    quiz = [([text for text, _, _ in each.options()], each.right[0]) for each in content.QUIZ]
+    quiz = [
+        ([text for text, _, _ in options], each.right[0])
+        for each, options in zip(content.QUIZ, dealt(content.QUIZ), strict=True)
+    ]
     return quiz, [(each.options, each.answer) for each in content.VOTES if isinstance(each, Choice)]
 
 
@@ -147,7 +151,6 @@ def gains(asked):
 
 @each_lesson
 def test_no_rule_passes_a_quiz(number):
-    # The order of a question's options follows from its text: reword it to move them.
     quiz, _ = questions(number)
     assert {name for name, gain in gains(quiz).items() if gain > 0.3 * len(quiz)} == set()
     modest = [

@@ -63,7 +63,8 @@ def drag(
         ax.label_outer()
 
     first = axes[0, 0]
-    grid = np.linspace(*first.get_xlim(), _CURVE_POINTS)
+    left, right = first.get_xlim()
+    grid = np.linspace(left, right, _CURVE_POINTS)
     data = {
         "x": places.tolist(),
         "y": target.tolist(),

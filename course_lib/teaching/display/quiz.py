@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from course_lib.teaching.display import colors
 from course_lib.teaching.display.live import live_html
 from course_lib.teaching.display.notices import inline_html, publish
-from course_lib.teaching.quiz import Question
+from course_lib.teaching.quiz import Question, dealt
 
 _STYLE = f"""<style>
 .wip-quiz fieldset {{border:1px solid #8886;border-radius:6px;margin:0 0 1em;padding:.5em 1em;
@@ -24,16 +24,18 @@ _STYLE = f"""<style>
 
 def show_quiz(questions: Sequence[Question], name: str) -> None:
     numbered = list(enumerate(questions, start=1))
-    fields = "".join(_fieldset(question, number, name) for number, question in numbered)
+    fields = "".join(
+        _fieldset(f"{number}. {question.text}", options, f"{name}-{number}")
+        for (number, question), options in zip(numbered, dealt(questions), strict=True)
+    )
     form = f'<form class="wip-quiz">{fields}</form>'
     text = "\n".join(f"{number}. {question.text}" for number, question in numbered)
     publish({"text/plain": text, "text/html": live_html("quiz", form, _STYLE)})
 
 
-def _fieldset(question: Question, number: int, name: str) -> str:
-    group = f"{name}-{number}"
+def _fieldset(text: str, options: list[tuple[str, str, bool]], group: str) -> str:
     rows = []
-    for position, (option, why, is_right) in enumerate(question.options()):
+    for position, (option, why, is_right) in enumerate(options):
         key = f"{group}-{position}"
         tone, heading = ("why right", "Right.") if is_right else ("why", "No.")
         rows.append(
@@ -42,5 +44,5 @@ def _fieldset(question: Question, number: int, name: str) -> str:
             f'<label for="{key}">{inline_html(option)}</label>'
             f'<div class="{tone}" hidden><strong>{heading}</strong> {inline_html(why)}</div></div>'
         )
-    legend = f"<legend>{number}. {inline_html(question.text)}</legend>"
+    legend = f"<legend>{inline_html(text)}</legend>"
     return f'<fieldset aria-live="polite">{legend}{"".join(rows)}</fieldset>'

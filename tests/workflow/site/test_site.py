@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 import course_lib as cl
 from course_lib import teaching
 from course_lib.teaching import lessons, progress_log
+from course_lib.teaching.quiz import dealt
 from course_lib.workflow import materials
 from course_lib.workflow.learner import workspace
 from tests.browser import chromium
@@ -152,7 +153,7 @@ def test_a_slider_changes_the_picture(visit, path):
 
 def test_a_quiz_is_answered_by_keyboard(visit):
     tab = visit(OVERFITTING)
-    (_, first, _), (_, second, _), *_ = lessons.content(3).QUIZ[0].options()
+    (_, first, _), (_, second, _), *_ = dealt(lessons.content(3).QUIZ)[0]
     explanation = tab.locator(".why:visible")
     expect(explanation).to_have_count(0)
     tab.get_by_text("A solution").last.focus()
