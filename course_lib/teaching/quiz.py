@@ -27,10 +27,11 @@ def dealt(questions: Sequence[Question]) -> list[list[tuple[str, str, bool]]]:
     shown = []
     for question in questions:
         wrong = [option for option in question.options() if not option[2]]
-        places = [*range(len(wrong)), -1]  # last is one place, however many options there are
+        # The last place counts twice: as its number, and as -1.
+        places = [*([at] for at in range(len(wrong))), [len(wrong), -1]]
         random.Random(question.right[0]).shuffle(places)
-        place = min(places, key=used.__getitem__)
-        used[place] += 1
-        wrong.insert(place % len(places), (*question.right, True))
+        place = min(places, key=lambda names: max(used[name] for name in names))
+        used.update(place)
+        wrong.insert(place[0], (*question.right, True))
         shown.append(wrong)
     return shown
