@@ -25,7 +25,7 @@ def show_vote(vote: Vote, lesson_number: int) -> None:
         f'autocomplete="off"><fieldset>'
         f"<legend><strong>Predict.</strong> {inline_html(vote.question)}</legend>{fields}"
         '<p class="actions"><button>Check my prediction</button> '
-        '<button type="button" class="skip">Skip and show the result</button></p></fieldset>'
+        '<button type="button" class="wip-skip">Skip and show the result</button></p></fieldset>'
         '<div role="status" tabindex="-1"></div>'
         f"<template><p>The result: <strong>{result.rstrip('.')}</strong>. "
         f"{inline_html(vote.why)}</p></template></form>"

@@ -143,7 +143,7 @@ def test_the_front_page_leads_to_every_page(site):
 def test_a_slider_changes_the_picture(visit, path):
     tab = visit(path)
     if path == OVERFITTING:
-        tab.locator("[data-vote='03-training_error'] .skip").click()
+        tab.locator("[data-vote='03-training_error'] .wip-skip").click()
     frame = tab.locator(".wip-frame:visible img")
     before = frame.screenshot()
     tab.get_by_role("slider").press("ArrowRight")

@@ -50,7 +50,7 @@ window.wipVotes ??= (() => {
     event.preventDefault();
     commit(event.target, new FormData(event.target).get("answer"));
   });
-  document.addEventListener("click", ({ target }) => target.matches(".wip-vote .skip") && commit(target.form, ""));
+  document.addEventListener("click", ({ target }) => target.matches(".wip-vote .wip-skip") && commit(target.form, ""));
 
   let waiting = 0;
   const changes = new MutationObserver(() => {
