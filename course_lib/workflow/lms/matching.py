@@ -82,7 +82,8 @@ def _share(group: Group, rows: dict[GroupMember, Row], matches: RowMatches) -> N
 
 
 def _with_row(member: GroupMember, row: Row, lms: Origin, student: str) -> GroupMember:
-    member = replace(member, student=student or member.student, email=row.email or member.email)
+    name, email = member.name or row.name, row.email or member.email
+    member = replace(member, name=name, email=email, student=student or member.student)
     key = row.key if row.key.isdigit() else ""
     if lms is Origin.MOODLE:
         return replace(member, participant=key)

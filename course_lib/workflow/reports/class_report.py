@@ -7,7 +7,7 @@ from statistics import fmean, quantiles
 
 from course_lib.workflow import html
 from course_lib.workflow.course.folder import CourseFolder
-from course_lib.workflow.course.groups import absent
+from course_lib.workflow.course.groups import absent, teams
 from course_lib.workflow.course.roster import Roster
 from course_lib.workflow.files import write_atomically
 from course_lib.workflow.gradebook.record_files import Outline, RecordStore
@@ -17,6 +17,8 @@ from course_lib.workflow.gradebook.results import (
     TaskOutcome,
     TaskResult,
 )
+from course_lib.workflow.reports.shared_answers import SharedAnswer, shared_answers
+from course_lib.workflow.reports.topics import Answers, common_mistakes, topics
 from course_lib.workflow.wording import task_label
 
 BANDS = 10
@@ -59,18 +61,11 @@ class Difficulty:
     mean_share: float | None  # None until every answer is marked.
 
 
-@dataclass(frozen=True)
-class CommonMistake:
-    task: str
-    message: str
-    section: str
-    students: list[str]
-
-
 def write_report(course: CourseFolder, results: AssignmentResults) -> Path:
     roster = Roster(course)
     scored = [student for student in results.students if student.score is not None]
-    scores, mistakes = distribution(scored), common_mistakes(scored)
+    answers = by_task(scored)
+    scores, mistakes = distribution(scored), common_mistakes(answers)
     page = html.render(
         "report.html",
         results=results,
@@ -84,7 +79,8 @@ def write_report(course: CourseFolder, results: AssignmentResults) -> Path:
         titles=_titles(RecordStore(course, results.assignment).outline()),
         mistakes=mistakes[:MISTAKES_SHOWN],
         rarer_mistakes=mistakes[MISTAKES_SHOWN:],
-        sections=sections_to_revisit(mistakes),
+        topics=topics(answers),
+        shared=_shared(course, results.assignment, scored, roster),
         late=_late(results, roster),
         absent=absent(roster, results.assignment),
     )
@@ -117,35 +113,31 @@ def difficulties(scored: list[StudentResult]) -> list[Difficulty]:
             Counter(_standing(task) for _, task in answers),
             _mean_share([task for _, task in answers]),
         )
-        for label, answers in _by_task(scored).items()
+        for label, answers in by_task(scored).items()
     ]
 
 
-def common_mistakes(scored: list[StudentResult]) -> list[CommonMistake]:
-    """Each diagnosed mistake, the most common first."""
-    makers = defaultdict(list)
-    for label, answers in _by_task(scored).items():
-        for student, task in answers:
-            if task.mistake:
-                makers[label, task.mistake, task.section or ""].append((student, task.message))
-    mistakes = []
-    for (label, _, section), made in makers.items():
-        students, messages = zip(*made, strict=True)
-        [(usual_message, _)] = Counter(messages).most_common(1)
-        mistakes.append(CommonMistake(label, usual_message, section, list(students)))
-    return sorted(mistakes, key=lambda mistake: -len(mistake.students))
+def _shared(
+    course: CourseFolder, assignment: str, scored: list[StudentResult], roster: Roster
+) -> list[tuple[list[str], list[SharedAnswer]]]:
+    """Results come without their answers, so these are read from the records behind them."""
+    store = RecordStore(course, assignment)
+    if not (outline := store.outline()):
+        return []
+    answers: dict[str, dict[str, str]] = defaultdict(dict)
+    code_tasks = set()
+    for record in filter(None, (store.get(student.student) for student in scored)):
+        for task in record.tasks:
+            label = task_label(task.notebook, task.name, len(outline.tasks) > 1)
+            if task.answer:
+                answers[label][record.student] = task.answer
+            if outline.tasks.get(task.notebook, {}).get(task.name, {}).get("answered_in_code"):
+                code_tasks.add(label)
+    sources = course.notebooks(assignment)
+    return shared_answers(answers, code_tasks, sources, teams(roster, assignment))
 
 
-def sections_to_revisit(mistakes: list[CommonMistake]) -> list[tuple[str, int]]:
-    """Each lesson section, and how many students made at least one of its mistakes."""
-    students = defaultdict(set)
-    for mistake in mistakes:
-        if mistake.section:
-            students[mistake.section].update(mistake.students)
-    return Counter({section: len(who) for section, who in students.items()}).most_common()
-
-
-def _by_task(scored: list[StudentResult]) -> dict[str, list[tuple[str, TaskResult]]]:
+def by_task(scored: list[StudentResult]) -> Answers:
     several = len({task.notebook for student in scored for task in student.tasks}) > 1
     answers = defaultdict(list)
     for student in scored:
