@@ -48,7 +48,7 @@ class Exercise:
     Where several answers are right, `properties` reduces a result to what they have in common.
     `forbids` names the functions and classes of course_lib and scikit-learn that would do
     the learner's work. `clues` has, for a part's label, what to say whenever that part is wrong
-    in a way that no known mistake explains.
+    in a way that no known mistake explains; the label "" stands for any part, or the whole.
     """
 
     name: str
@@ -61,6 +61,9 @@ class Exercise:
     properties: Callable[[Any], Any] | None = None
     forbids: Sequence[str] = ()
     tolerance: float = TOLERANCE
+
+    def clue_for(self, label: str) -> str:
+        return self.clues.get(label, self.clues.get("", ""))
 
     def answer_from(self, implementation: Callable[..., Any]) -> Any:
         """What a learner who thinks like the reference, or like a mistake, would hand in."""

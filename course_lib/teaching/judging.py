@@ -73,7 +73,7 @@ def judge(
         problem = Problem.read(observation.get("problem"))
         message = problem.in_words(exercise.name)
         never, reads = misplaced_inputs(exercise, observation)
-        detail = _lines(never, reads) if reads and problem.kind == "crash" else ""
+        detail = _lines(never, reads) if problem.kind == "crash" else ""
         verdict = Verdict(Outcome.WRONG, 0.0, message, None, exercise.section, detail, problem)
     if observation.get("blank") and verdict.credit == 0:
         message = not_attempted(exercise.name)
@@ -92,6 +92,7 @@ def _judge_result(
         got = _essence(exercise, to_plain(observation["result"]))
     except (NotPlain, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         message = f"`{exercise.name}` gave a result of another form than the task describes."
+        message = _lines(message, exercise.clue_for(""))
         return Verdict(Outcome.WRONG, 0.0, message, section=exercise.section)
 
     @cache
@@ -126,16 +127,15 @@ def _judge_result(
     found = Diagnosis()
     if ask and not observation.get("blank"):
         found = diagnose(exercise, seed, ask, partial(_agree, exercise))
-    verdict = Verdict(Outcome.WRONG, credit, "", None, exercise.section)
-    example = f"{found.case} {found.gave}".strip()
+    message, detail = difference(exercise, got, expected, wrong, has_example=bool(found.case))
+    name = None
     if never or (reads and not found.finding):
-        name = "unused_argument" if never else "notebook_variable"
-        return replace(verdict, message=_lines(never, reads), mistake=name, detail=example)
-    if found.finding:
-        message = _lines(found.finding.words, reads)
-        return replace(verdict, message=message, mistake=found.finding.name, detail=example)
-    message, detail = difference(exercise, got, expected, wrong)
-    return replace(verdict, message=_lines(message, found.case), detail=found.gave or detail)
+        name, message = "unused_argument" if never else "notebook_variable", _lines(never, reads)
+    elif found.finding:
+        name, message = found.finding.name, _lines(found.finding.words, reads)
+    message = _lines(message, found.case)
+    detail = found.gave or ("" if name else detail)
+    return Verdict(Outcome.WRONG, credit, message, name, exercise.section, detail)
 
 
 def _wrong_value(

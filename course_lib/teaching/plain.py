@@ -82,10 +82,9 @@ def same(got: Any, expected: Any, tolerance: float, floor: float = 1e-9) -> bool
     if isinstance(expected, dict):
         return isinstance(got, dict) and not wrong_parts(got, expected, tolerance, floor)
     if isinstance(expected, list):
-        return (
-            isinstance(got, list)
-            and len(got) == len(expected)
-            and all(same(*pair, tolerance, floor) for pair in zip(got, expected, strict=True))
+        got = got if isinstance(got, list) else [got]
+        return len(got) == len(expected) and all(
+            same(*pair, tolerance, floor) for pair in zip(got, expected, strict=True)
         )
     if isinstance(got, list):
         return len(got) == 1 and same(got[0], expected, tolerance, floor)

@@ -5,7 +5,7 @@ import io
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from dataclasses import asdict, dataclass
 from types import FrameType, FunctionType
 from typing import Any
@@ -110,9 +110,12 @@ def _forbidding(names: tuple[str, ...]) -> Iterator[None]:
         if owner in names and frame.f_globals.get("__name__", "").startswith(_LIBRARIES):
             raise _Unacceptable(Problem("uses library", owner))
 
-    if not names:
+    with tracing(watch) if names else nullcontext():
         yield
-        return
+
+
+@contextmanager
+def tracing(watch: Callable[[FrameType, str, Any], Any]) -> Iterator[None]:
     previous = sys.gettrace()
     sys.settrace(watch)
     try:

@@ -42,6 +42,12 @@ ADVICE = {
     r"could not be broadcast|matmul: Input operand": (
         "Two arrays differ in length or shape. Did you pick the same rows from each?"
     ),
+    r"zero-size array|(argm..|m..\(\)) .*empty": "No rows were picked. Look at the comparison.",
+    r"is out of bounds for axis|list index out of range": (
+        "A position is past the end. Positions run from 0 to one less than the length."
+    ),
+    r"cannot reshape array": "The rows do not always divide exactly. Cut off the spare ones first.",
+    r"name '\w+' is not defined": "A name is misspelt, or its cell has not been run.",
     r"truth value of an array": "`if` and `and` take one value. Combine masks with `&` and `|`.",
 }
 

@@ -123,6 +123,8 @@ class Task:
 
 def _fault(value: Any, form: Any, name: str) -> str | None:
     """Why `value` does not have the form asked for, if it does not."""
+    if form is not list and isinstance(value, list) and len(value) == 1:
+        return _fault(value[0], form, name)
     if isinstance(form, dict):
         if isinstance(value, dict):
             faults = (_fault(part(value, key), form[key], f"{name}[{key!r}]") for key in form)

@@ -149,9 +149,10 @@ def test_a_noisy_right_answer_passes_in_silence(capsys):
     assert capsys.readouterr().err == ""
 
 
-def test_only_the_detail_gives_the_expected_value_away():
+def test_only_the_detail_shows_what_the_answer_gave():
     verdict = check(FUNCTION, lambda y, y_hat: 7.0)
-    assert not any(character.isdigit() for character in verdict.message)
+    assert "should give 4." in verdict.message
+    assert "7" not in verdict.message
     assert verdict.detail.endswith("Yours gives 7.")
 
 

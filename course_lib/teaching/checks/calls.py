@@ -2,7 +2,6 @@
 
 import copy
 import inspect
-import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -13,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.teaching.plain import to_plain
-from course_lib.teaching.probing import Trial, quiet
+from course_lib.teaching.probing import Trial, quiet, tracing
 
 Function = Callable[..., Any]
 Arguments = dict[str, Any]  # in order, under the reference's names for them
@@ -71,6 +70,27 @@ def result_of(function: Function, arguments: Arguments) -> Any:
     return None
 
 
+def steps_of(reference: Function, call: Call) -> dict[str, Any]:
+    """The numbers that the reference names on its way, apart from those that it changes."""
+    history: dict[str, list[Any]] = {}
+
+    def watch(frame: FrameType, event: str, argument: Any) -> Any:
+        if frame.f_code is not reference.__code__:
+            return None
+        for name, value in frame.f_locals.items():
+            if name not in call.arguments and isinstance(value, float | np.ndarray):
+                history.setdefault(name, []).append(to_plain(value))
+        return watch
+
+    with quiet(), tracing(watch):
+        result_of(reference, call.arguments)
+    return {
+        name: first
+        for name, (first, *later) in history.items()
+        if later == [first] * len(later) and first != call.expected and np.ndim(first) < 2
+    }
+
+
 @contextmanager
 def patiently(function: Function) -> Iterator[None]:
     """Leave the block early if the function's own lines are still running when time is up."""
@@ -84,13 +104,8 @@ def patiently(function: Function) -> Iterator[None]:
             raise _OutOfTime
         return watch
 
-    previous = sys.gettrace()
-    sys.settrace(watch)
-    try:
-        with suppress(_OutOfTime):
-            yield
-    finally:
-        sys.settrace(previous)
+    with tracing(watch), suppress(_OutOfTime):
+        yield
 
 
 def _kept(value: Any) -> Any:

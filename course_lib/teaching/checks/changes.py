@@ -48,8 +48,7 @@ _OF_LISTS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "reversed": (lambda x: x[::-1], "has the right values in reverse order."),
     "transposed": (np.transpose, "has the right values, with rows and columns exchanged."),
     "first_missing": (lambda x: x[1:], "lacks the first value. The others are right."),
-    "last_missing": (lambda x: x[:-1], "lacks the last value. The others are right. A `range` or "
-                                       "a slice stops just before its end."),
+    "last_missing": (lambda x: x[:-1], "lacks the last value. The others are right."),
     "first_only": (lambda x: x[0], "is only the first of the right values. Is `return` inside a "
                                    "loop?"),
     "last_only": (lambda x: x[-1], "is only the last of the right values. Keep every one."),
@@ -75,6 +74,8 @@ _OF_SIZE: dict[str, tuple[Callable[[int], float], str]] = {
     "n_minus_one": (lambda n: n / (n - 1), "is what comes of dividing by n − 1 in place of n, "
                                            "where n is {n}."),
     "n_for_n_minus_one": (lambda n: (n - 1) / n, "is (n − 1)/n of the right one, where n is {n}."),
+    "n_minus_two": (lambda n: n / (n - 2), "is what comes of dividing by n − 2 in place of n, "
+                                           "where n is {n}."),
     "n_plus_one": (lambda n: n / (n + 1), "is what comes of dividing by n + 1 in place of n, "
                                           "where n is {n}."),
     "sd_ddof_1": (lambda n: (n / (n - 1)) ** 0.5, "is √(n/(n − 1)) times the right one, where n "
@@ -117,6 +118,8 @@ def _relations(
     def right(call: Call) -> Any:
         return np.array(call.expected, dtype=float)
 
+    if len(calls) > 1:
+        yield Finding("zero", "is always 0."), lambda got, call: equal(got, 0 * right(call))
     lists = all(isinstance(call.expected, list) for call in calls)
     for name, (change, words) in (_OF_NUMBERS | (_OF_LISTS if lists else {})).items():
         yield Finding(name, words), lambda got, call: equal(got, change(right(call)))
@@ -132,6 +135,10 @@ def _relations(
                 Finding(name, words.format(n=f"`{size}`")),
                 lambda got, call: equal(got, right(call) * factor(_sizes(call.arguments)[size])),
             )
+        yield (
+            Finding("root_of_mean", f"is the right one divided by `{size}`, under a square root."),
+            lambda got, call: equal(got, np.sqrt(right(call) / _sizes(call.arguments)[size])),
+        )
     yield (
         Finding("reordered", "has the right values in another order."),
         lambda got, call: in_another_order(got, call.expected) and len(got) == len(call.expected),
@@ -150,11 +157,11 @@ def _relations(
             Finding("argument_returned", f"is `{argument}`, just as it was given."),
             lambda got, call: equal(got, np.array(call.arguments[argument], dtype=float)),
         )
-    # ruff: enable[B023]
 
     # Some factor and some difference relate any two numbers, so these need several.
     rights, gots = numbers_in([call.expected for call in calls]), numbers_in(list(results))
-    if len(set(rights)) > 2 and len(gots) == len(rights) and len(set(gots)) > 1:
+    if len(set(rights)) > 2 and len(gots) == len(rights) and np.ptp(gots) > 1e-9:
+        owners = [call for call in calls for _ in numbers_in(call.expected)]
         largest = int(np.argmax(np.abs(rights)))
         ratio, gap = gots[largest] / rights[largest], gots[largest] - rights[largest]
         yield (
@@ -165,6 +172,15 @@ def _relations(
             Finding("constant_gap", f"is always too {'high' if gap > 0 else 'low'} by one amount."),
             lambda got, call: equal(call.expected, np.array(got) - gap),
         )
+        for size in _sizes(calls[0].arguments):
+            share = ratio / (_sizes(owners[largest].arguments).get(size) or 1)
+            yield (
+                Finding(
+                    "fixed_divisor", f"is what comes of dividing by a fixed number, not `{size}`."
+                ),
+                lambda got, call: equal(got, right(call) * share * _sizes(call.arguments)[size]),
+            )
+    # ruff: enable[B023]
 
 
 def _sizes(arguments: Arguments) -> dict[str, int]:

@@ -11,7 +11,14 @@ from types import FunctionType
 from typing import Any
 
 from course_lib.teaching.checks.bytecode import unused_arguments
-from course_lib.teaching.checks.calls import Call, Replay, patiently, record_calls, result_of
+from course_lib.teaching.checks.calls import (
+    Call,
+    Replay,
+    patiently,
+    record_calls,
+    result_of,
+    steps_of,
+)
 from course_lib.teaching.checks.changes import Agree, Finding, in_another_order, simple_change
 from course_lib.teaching.checks.mutants import mutants
 from course_lib.teaching.checks.small_cases import as_code, small_cases
@@ -29,7 +36,7 @@ _PLACES = ("first", "second", "third", "fourth")
 class Diagnosis:
     finding: Finding | None = None
     case: str = ""  # a small call and its right result, which show nothing of the probe's inputs
-    gave: str = ""  # the answer's result for it, in which it could smuggle those inputs out
+    gave: str = ""  # the answer's result, which could smuggle those inputs out, and the working
 
 
 def diagnose(exercise: Exercise, seed: int | str, ask: Ask, agree: Agree) -> Diagnosis:
@@ -61,7 +68,11 @@ def diagnose(exercise: Exercise, seed: int | str, ask: Ask, agree: Agree) -> Dia
         if not agree(got, case.expected) and not in_another_order(got, case.expected):
             call = f"{exercise.name}({as_code(case.arguments)})"
             shown = f"For example, `{call}` should give {brief(case.expected)}."
-            return Diagnosis(finding, shown, f"Yours gives {brief(got)}.")
+            gave = f"Yours gives {brief(got)}."
+            if not finding and (steps := steps_of(exercise.reference, case)):
+                worked = (f"`{name}` is {brief(value)}" for name, value in steps.items())
+                gave += f" On the way to the right result, {', '.join(worked)}."
+            return Diagnosis(finding, shown, gave)
     return Diagnosis(finding)
 
 
@@ -105,17 +116,20 @@ def _replayed(name: str, calls: list[Call], ask: Ask) -> list[Any]:
 def _explained(exercise: Exercise, tried: Tried, agree: Agree) -> Finding | None:
     results, calls = zip(*tried, strict=True)
     subject = f"`{exercise.name}`"
-    if change := simple_change(results, calls, agree):
-        return Finding(change.name, f"The result of {subject} {change.words}")
     by_place, all_explained = _place_by_place(exercise, tried, agree)
     if all_explained:
         return by_place
+    if change := simple_change(results, calls, agree):
+        return Finding(change.name, f"The result of {subject} {change.words}")
     if not all(map(is_finite, results)) and all(is_finite(call.expected) for call in calls):
         causes = "a division by 0, the mean of no rows, a negative's root or a missing value"
         return Finding("not_finite", f"{subject} gives NaN or infinity, as comes of {causes}.")
     if len(results) > 2 and all(got == results[0] for got in results):
         return Finding("constant", f"{subject} gives the same result for every input tried.")
-    if slip := _matching_mutant(exercise, tried, agree):
+    # Many slips give 0, so that is no evidence for one of them.
+    if (not by_place or by_place.name != "zero") and (
+        slip := _matching_mutant(exercise, tried, agree)
+    ):
         return Finding(slip.name, f"{subject} gives the results of a solution that {slip.words}.")
     return by_place
 

@@ -13,17 +13,24 @@ MOST_PARTS_NAMED = 4
 _is_close = partial(same, tolerance=2e-3)
 
 
-def difference(exercise: Exercise, got: Any, expected: Any, wrong: list[str]) -> tuple[str, str]:
+def difference(
+    exercise: Exercise, got: Any, expected: Any, wrong: list[str], has_example: bool = False
+) -> tuple[str, str]:
     """A message, and a detail for lessons. `wrong` has the labels of the parts to speak of."""
     subject = f"`{exercise.name}`"
     if not wrong:
-        return _of_one(exercise, subject, got, expected, exercise.clues.get("", ""))
+        return _of_one(exercise, subject, got, expected, exercise.clue_for(""))
     first, *others = wrong[:MOST_PARTS_NAMED]
+    if has_example and not isinstance(expected[first], bool):
+        # The labels name inputs that the learner cannot see. The example does better.
+        return _of_one(
+            exercise, subject, part(got, first), expected[first], exercise.clue_for(first)
+        )
 
     def of_part(label: str) -> tuple[str, str]:
         if not has_part(got, label):
             return f"{subject} has no entry “{label}”. Keep the keys as they were given.", ""
-        about, clue = f"For “{label}”, {subject}", exercise.clues.get(label, "")
+        about, clue = f"For “{label}”, {subject}", exercise.clue_for(label)
         return _of_one(exercise, about, part(got, label), expected[label], clue)
 
     if not exercise.probe:

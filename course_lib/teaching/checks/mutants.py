@@ -44,6 +44,8 @@ _NOUNS = {
 }
 _CONFUSED = [
     ("mean", "sum", "median"),
+    ("mean", "max"),
+    ("mean", "std"),
     ("nanmedian", "nanmean"),
     ("std", "var"),
     ("min", "max", "argmin", "argmax"),
@@ -65,7 +67,9 @@ _SIGNS: dict[type, str] = {
     ast.NotEq: "!=",
 }
 _MIXED_UP: list[tuple[type, ...]] = [
-    (ast.Add, ast.Sub, ast.Mult, ast.Div),
+    (ast.Add, ast.Sub),
+    (ast.Mult, ast.Div),
+    (ast.Add, ast.Mult),
     (ast.Div, ast.FloorDiv),
     (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq),
     (ast.Eq, ast.NotEq),
@@ -91,7 +95,7 @@ _MISREADINGS: dict[str, Callable[[Any], Any]] = {
 
 
 def mutants(reference: Function, arguments: Arguments) -> Iterator[Mutant]:
-    """Each with words that follow "gives the same results as a solution that"."""
+    """Each with words that follow "gives the results of a solution that"."""
     yield from _with_altered_code(reference, list(arguments))
     yield from _with_altered_arguments(reference, list(arguments))
 
@@ -142,13 +146,51 @@ def _with_altered_code(reference: Function, names: list[str]) -> Iterator[Mutant
     for argument in definition.args.args:
         argument.annotation = None
     outside = {**reference.__globals__, **inspect.getclosurevars(reference).nonlocals}
-    for node in list(ast.walk(definition)):
-        for finding, replacement in _slips(node, names):
-            # The memo makes the copy take the replacement for that one node.
-            altered = ast.Module([copy.deepcopy(definition, {id(node): replacement})], [])
-            scope = dict(outside)
-            exec(compile(ast.fix_missing_locations(altered), "<mutant>", "exec"), scope)
-            yield finding, scope[definition.name]
+    nodes = list(ast.walk(definition))
+    # The memo makes a copy take the replacement for each node that it lists.
+    memos = [(found, {id(node): new}) for node in nodes for found, new in _slips(node, names)]
+    # A slip in thinking is made at each place that allows it.
+    everywhere: dict[Finding, dict[int, ast.AST]] = {}
+    for finding, memo in memos:
+        everywhere.setdefault(finding, {}).update(memo)
+    memos += [(finding, memo) for finding, memo in everywhere.items() if len(memo) > 1]
+    memos += [(found, {id(node): new}) for node in nodes for found, new in _regroupings(node)]
+    memos += _wrong_quantities(nodes, names)
+    for finding, memo in memos:
+        altered = ast.Module([copy.deepcopy(definition, memo)], [])
+        scope = dict(outside)
+        exec(compile(ast.fix_missing_locations(altered), "<mutant>", "exec"), scope)
+        yield finding, scope[definition.name]
+
+
+def _regroupings(node: ast.AST) -> Iterator[tuple[Finding, ast.AST]]:
+    """The same steps, in another order."""
+    brackets = Finding("brackets", "has a pair of brackets missing, or in the wrong place")
+    if isinstance(node, ast.BinOp):
+        left, operator, right = node.left, node.op, node.right
+        if isinstance(left, ast.BinOp):
+            yield brackets, ast.BinOp(left.left, left.op, ast.BinOp(left.right, operator, right))
+        if isinstance(right, ast.BinOp):
+            yield brackets, ast.BinOp(ast.BinOp(left, operator, right.left), right.op, right.right)
+    match node:
+        case ast.Call(function, [ast.BinOp(base, ast.Pow() as power, exponent)]):
+            words = "squares after adding up or averaging, where it needs to square first"
+            yield (
+                Finding("squared_late", words),
+                ast.BinOp(ast.Call(function, [base], []), power, exponent),
+            )
+
+
+def _wrong_quantities(
+    nodes: list[ast.AST], arguments: list[str]
+) -> Iterator[tuple[Finding, dict[int, ast.AST]]]:
+    """An argument where the reference has something that it worked out from the arguments."""
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    worked_out = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    for name, other in itertools.product(names, arguments):
+        if isinstance(name.ctx, ast.Load) and name.id in worked_out:
+            words = f"uses `{other}` at a step that needs an earlier result (`{name.id}`)"
+            yield Finding("wrong_quantity", words), {id(name): ast.Name(other, ast.Load())}
 
 
 def _slips(node: ast.AST, names: list[str]) -> Iterator[tuple[Finding, ast.AST]]:
@@ -177,17 +219,30 @@ def _slips(node: ast.AST, names: list[str]) -> Iterator[tuple[Finding, ast.AST]]
             if sign in "-/":
                 words = f"has the two sides of a `{sign}` the wrong way round"
                 yield Finding("sides_swapped", words), ast.BinOp(right, operator, left)
-            step = {"+": "an addition", "-": "a subtraction", "*": "a factor"}.get(
-                sign, "a division"
-            )
-            for kept in (left, right) if sign in "+*" else (left,):
-                yield Finding("step_left_out", f"leaves out {step}"), kept
+            step = {"+": "add", "-": "subtract", "*": "multiply by"}.get(sign, "divide by")
+            for kept, lost in [(left, right), (right, left)][: 2 if sign in "+*" else 1]:
+                yield Finding("step_left_out", f"forgets to {step} {_called(lost)}"), kept
         case ast.Compare(left, [operator], rights):
             for finding, other in _other_signs(operator):
                 yield finding, ast.Compare(left, [other], rights)
         case ast.AugAssign(ast.Name() as target, _, value):
             words = "overwrites a total in each round, in place of adding to it"
             yield Finding("total_overwritten", words), ast.Assign([target], value)
+        case ast.Slice(lower, upper, ast.UnaryOp(ast.USub())):
+            words = "starts from the first value where it needs to start from the last"
+            yield Finding("not_reversed", words), ast.Slice(lower, upper)
+        case ast.Call(ast.Attribute(_, "var" | "std") as function, given, options) if not any(
+            option.arg == "ddof" for option in options
+        ):
+            words = "takes a variance with `ddof=1`, dividing by n − 1 where it needs n"
+            ddof = ast.keyword("ddof", ast.Constant(1))
+            yield Finding("wrong_ddof", words), ast.Call(function, given, [*options, ddof])
+        case ast.Call(ast.Attribute(_, "unique" | "delete" as name), [whole, *_]):
+            words = f"uses the array as it is given, where it needs `np.{name}` first"
+            yield Finding(f"no_{name}", words), whole
+        case ast.Constant(float() as share) if 0 < share < 1:
+            words = f"has {1 - share:g} where it needs {share:g}"
+            yield Finding("other_share", words), ast.Constant(1 - share)
         case ast.UnaryOp(ast.USub(), operand):
             yield Finding("minus_left_out", "leaves out a minus sign"), operand
         case ast.keyword("axis" | "ddof" as name, ast.Constant(0 | 1 as value)):
@@ -200,10 +255,27 @@ def _slips(node: ast.AST, names: list[str]) -> Iterator[tuple[Finding, ast.AST]]
             for other in _others(name, [names]):
                 words = f"uses `{other}` at one step where it needs `{name}`"
                 yield Finding("wrong_argument", words), ast.Name(other, ast.Load())
+    match node:
+        case ast.Call(function, [ast.Name() as first, ast.Name() as second], options):
+            words = f"gives `{first.id}` and `{second.id}` to a function the wrong way round"
+            yield Finding("arguments_swapped", words), ast.Call(function, [second, first], options)
+        case ast.Call(ast.Attribute(module, "mean"), [ast.BinOp(misses, ast.Pow())]):
+            words = "takes a variance, which subtracts the mean, where it needs a mean of squares"
+            variance = ast.Attribute(module, "var", ast.Load())
+            yield Finding("var_for_mean_square", words), ast.Call(variance, [misses], [])
     if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "len":
         for shift, words in [(-1, "counts one too few"), (1, "counts one too many")]:
             counted = ast.BinOp(node, ast.Add(), ast.Constant(shift))
             yield Finding("miscounted", f"{words} at one step"), counted
+
+
+def _called(term: ast.AST) -> str:
+    match term:
+        case ast.Name() | ast.Constant():
+            return f"`{ast.unparse(term)}`"
+        case ast.Call(ast.Attribute(_, name)) if name in _NOUNS:
+            return _NOUNS[name].rstrip(",")
+    return "one of its terms"
 
 
 def _other_signs(operator: ast.AST) -> Iterator[tuple[Finding, Any]]:

@@ -89,6 +89,8 @@ def _with_few_rows(arguments: Arguments, rows: int, rng: np.random.Generator) ->
             ranks = np.unique(table, return_inverse=True)[1].reshape(table.shape)
             is_text = table.dtype.kind == "U"
             table = np.vectorize(chr)(ranks + ord("a")) if is_text else ranks + (np.min(leaf) > 0)
+            if not is_text and table.ndim == 2 and np.max(leaf) < longest:  # bootstrap samples
+                table = ranks % counts[longest]
         return table.tolist() if isinstance(leaf, list) else table
 
     return dict(_mapped(cut, arguments))

@@ -172,6 +172,7 @@ DEAL = Exercise(
         "Give that array a name, and cut it at `k` as `km[:2]` and `km[2:]` cut `km` at 2.",
     ],
     clues={
+        "": "Return two arrays of row numbers: a slice of the first `k`, and a slice of the rest.",
         "piles of k and n - k rows": (
             "`deal(5, 2, 0)` should give 2 row numbers, and then the other 3."
         ),

@@ -37,6 +37,9 @@ RMSE_USING = Exercise(
         "The model needs the same columns to predict as it had to learn: `held_out[columns]`.",
         '`cl.rmse` takes the actual values, `held_out["mpg"]`, and then the predictions.',
     ],
+    clues={
+        "": "Predict from `held_out[columns]`, and compare that with the held-out cars' mpg.",
+    },
     mistakes=[
         mistake(
             "This is the training error, which even dice can lower. Score the cars in `held_out`.",

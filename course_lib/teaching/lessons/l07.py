@@ -68,6 +68,12 @@ HOLDOUT_MSE = Exercise(
             "The fit is right, but the score includes the training rows. Score the test rows only.",
         ),
         Mistake(scored_on_training, "This is the training error. Predict `x[test]` instead."),
+        mistake(
+            "The two sets have swapped jobs. Fit to the other rows, and score the rows in `test`.",
+            roles_swapped=lambda model, x, y, test: _scored(
+                model, x, y, test, other_rows(test, len(y))
+            ),
+        ),
     ],
 )
 

@@ -1,5 +1,6 @@
 """Lesson 12, How sure are you?: exercises and quiz."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,13 @@ def _stretched(y: Floats, predicted: Floats, factor: float) -> Pair:
 def spread_of_residuals(y: Floats, predicted: Floats) -> Pair:
     residuals = y - predicted
     return _stretched(y, predicted, residuals.std() / (residuals**2).std())
+
+
+def _with_error(y: Floats, predicted: Floats, error_from: Callable[[float, int], float]) -> Pair:
+    losses = (y - predicted) ** 2
+    # Midway between the two conventions, so that either is recognised.
+    margin = 2 * error_from(losses.std(ddof=0.5), len(y))
+    return losses.mean() - margin, losses.mean() + margin
 
 
 def _probe_interval(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
@@ -56,6 +64,26 @@ MSE_INTERVAL = Exercise(
             spread_of_residuals,
             "This is the spread of the residuals. The MSE is a mean of squared residuals, so "
             "take the SD of `losses`.",
+        ),
+        mistake(
+            "This divides the variance of `losses` by √n. A standard error starts from their SD.",
+            variance_for_sd=lambda y, predicted: _with_error(
+                y, predicted, lambda sd, n: sd**2 / n**0.5
+            ),
+        ),
+        mistake(
+            "This is the variance of the mean. The standard error is its square root.",
+            no_root=lambda y, predicted: _with_error(y, predicted, lambda sd, n: sd**2 / n),
+        ),
+        mistake(
+            "The root covers the SD too. Take the root of n alone, and divide the SD by it.",
+            root_of_all=lambda y, predicted: _with_error(
+                y, predicted, lambda sd, n: (sd / n) ** 0.5
+            ),
+        ),
+        mistake(
+            "This is two standard errors, and the last line doubles it again.",
+            doubled_twice=lambda y, predicted: _stretched(y, predicted, 2),
         ),
     ],
 )

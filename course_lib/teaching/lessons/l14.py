@@ -69,6 +69,10 @@ WEIGHTED_MSE = Exercise(
             "threshold`.",
             ties_go_right=lambda x, y, cut: _rss_of_sides(y, x < cut, x >= cut) / len(y),
         ),
+        mistake(
+            "Rows exactly on the threshold are left out. They go left: `x <= threshold`.",
+            ties_not_counted=lambda x, y, cut: weighted_mse(x[x != cut], y[x != cut], cut),
+        ),
     ],
 )
 

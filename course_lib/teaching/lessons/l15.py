@@ -73,7 +73,7 @@ def _probe_bagged(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
         x, samples = rng.uniform(0, 6, rows), rng.integers(rows, size=(trees, rows))
         return answer(x, np.sin(x) + rng.normal(0, 0.3, rows), samples, rng.uniform(0, 6, new))
 
-    return {"5 trees": result(15, 5, 8), "3 trees": result(10, 3, 6)}
+    return {"5 trees": result(15, 5, 12), "3 trees": result(10, 3, 7), "4 trees": result(24, 4, 20)}
 
 
 BAGGED = Exercise(
@@ -117,6 +117,10 @@ BAGGED = Exercise(
         mistake(
             "This gives one number for each tree. You need one for each new x: use `axis=0`.",
             averaged_each_member=lambda *given: _members(*given).mean(axis=1),
+        ),
+        mistake(
+            "This has every tree's predictions. Average them over the trees, with `axis=0`.",
+            never_averaged=lambda *given: _members(*given),
         ),
     ],
 )

@@ -21,10 +21,10 @@ def _probe_latest(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
         return sorted(found, key=str) if isinstance(found, list) else found  # Any order is right.
 
     return {
-        "the latest 3 of 5 years": rows([2015, 2018, 2019, 2021, 2024], [3, 2, 4, 2, 3], 3),
+        "the latest 3 of 5 years": rows([2015, 2018, 2019, 2021, 2024.0], [3, 2, 4, 2, 3], 3),
         "the latest 2 of 7 times": rows([-4, 0, 1.5, 2, 7, 7.5, 30], [1, 2, 1, 1, 3, 1, 2], 2),
         "the latest 1 of 4 days": rows([3, 4, 6, 9], [2, 1, 1, 3], 1),
-        "the latest 4 of 5 days": rows([1, 5, 6, 8, 12], [2, 1, 2, 1, 1], 4),
+        "the latest 4 of 5 days": rows([1, 5, 6, 8.5, 12], [2, 1, 2, 1, 1], 4),
     }
 
 
@@ -91,7 +91,7 @@ FILL_GAPS = Exercise(
             np.r_[rng.exponential(5, 8), np.nan].round(1), np.array([31.0, np.nan, 27, 40, np.nan])
         ),
         "repeats and zeros": answer(
-            np.array([np.nan, 2.5, 9, 2.5, np.nan, 0, 4]), np.array([np.nan, 0, -3.5, -8])
+            np.array([np.nan, 2.5, 9, 9, np.nan, 0, 4, 5]), np.array([np.nan, 0, -3.5, -8])
         ),
         "no gap in training": answer(rng.normal(-20, 5, 4), np.array([6.0, 6, 1, np.nan, 2.5, 70])),
     },

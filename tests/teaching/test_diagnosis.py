@@ -1,0 +1,122 @@
+"""Wrong answers that no known mistake foresees are told something true."""
+
+import re
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from course_lib.teaching import lessons
+from course_lib.teaching.judging import Outcome, check, judge
+
+km = np.arange(6.0)  # as if left in the notebook
+
+
+def exercise(number, name):
+    (found,) = (each for each in lessons.content(number).EXERCISES if each.name == name)
+    return found
+
+
+def bare(number, name):
+    return replace(exercise(number, name), mistakes=())
+
+
+MSE, TRIPS, LAGS = bare(2, "my_mse"), bare(0, "long_trip_time"), bare(13, "lags_before")
+
+
+@pytest.mark.parametrize(
+    ("task", "answer", "said"),
+    [
+        (TRIPS, lambda km, minutes, limit: minutes[km > 4].mean(), "never uses the `limit`"),
+        (TRIPS, lambda x, minutes, limit: minutes[km[:5] > limit].mean(), "never uses the `km`"),
+        (TRIPS, lambda x, minutes, limit: minutes[0] + km[0] + x[0] + limit, "reads `km` from"),
+        (TRIPS, lambda km, minutes, limit: minutes[km >= limit].mean(), "exactly on a limit"),
+        (MSE, lambda y, p: np.mean((y - p) ** 2) ** 0.5, "square root of the right one"),
+        (MSE, lambda y, p: np.sum((y - p) ** 2), "n times the right one"),
+        (MSE, lambda y, p: np.sum((y - p) ** 2) / (len(y) - 1), "by n − 1 in place of n"),
+        (MSE, lambda y, p: np.sum((y - p) ** 2) / 3, "by a fixed number"),
+        (MSE, lambda y, p: -np.mean((y - p) ** 2), "the wrong sign"),
+        (MSE, lambda y, p: np.mean(y**2 - p**2), "squares too early"),
+        (MSE, lambda y, p: np.median((y - p) ** 2), "a median where it needs a mean"),
+        (LAGS, lambda series, t, memory: series[t - memory : t], "in reverse order"),
+        (LAGS, lambda series, t, k: series[t - k + 1 : t + 1][::-1], "is shifted"),
+        (bare(1, "fit_line"), lambda x, y: (y[0], np.polyfit(x, y, 1)[0]), "second value is right"),
+    ],
+)
+def test_general_diagnoses(task, answer, said):
+    verdict = check(task, answer)
+    assert verdict.outcome is Outcome.WRONG
+    assert said in f"{verdict.message} {verdict.detail}"
+
+
+def test_the_example_is_small_runs_as_typed_and_fails():
+    def answer(y, y_hat):
+        return np.mean((y - y_hat) ** 2) + np.sin(y[0])
+
+    verdict = check(MSE, answer)
+    call, right = re.search(r"`(my_mse\(.*\))` should give (.*)\.", verdict.message).groups()
+    y, y_hat = eval(call, {"np": np, "my_mse": lambda y, y_hat: (y, y_hat)})
+    assert len(y) == 2
+    assert float(right) == sum((a - b) ** 2 for a, b in zip(y, y_hat, strict=True)) / 2
+    assert verdict.detail == f"Yours gives {answer(y, y_hat):.6g}."
+
+
+def test_a_message_that_vouches_for_other_parts_needs_them_to_be_right():
+    corrected = exercise(2, "corrected")
+    assert "are right" in check(corrected, {"small": 10.58, "large": 12.4, "keep": "large"}).message
+    verdict = check(corrected, {"small": 9.5, "large": 7.0, "keep": "large"})
+    assert "are right" not in verdict.message
+    assert all(clue in verdict.message for clue in corrected.clues.values())
+
+
+def test_the_reported_answers_get_the_verdicts_that_they_deserve():
+    def interval(y, predicted):
+        losses = (y - predicted) ** 2
+        return losses.mean() - 2 * losses.std(), losses.mean() + 2 * losses.std()
+
+    assert "divide by √n" in check(exercise(12, "mse_interval"), interval).message
+    latest = exercise(17, "latest_rows")
+    forwards = check(latest, lambda times, n: np.flatnonzero(times >= np.unique(times)[n]))
+    assert "counted from the earliest" in forwards.message
+    assert check(latest, lambda times, n: np.where(times >= np.unique(times)[-n])).credit == 1
+    objections = exercise(17, "objections")
+    assert check(objections, objections.reference() | {"library": None}).credit == 1
+
+
+def test_an_answer_that_never_ends_on_small_inputs_still_gets_its_verdict(monkeypatch):
+    def answer(y, y_hat):
+        while len(y) == 2:
+            pass
+        return np.sum((y - y_hat) ** 2)
+
+    monkeypatch.setattr("course_lib.teaching.checks.calls.PATIENCE_SECONDS", 0.3)
+    assert check(MSE, answer).outcome is Outcome.WRONG
+
+
+ANY_RESULT = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=2),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.just("a"), inner),
+    max_leaves=5,
+)
+
+
+@settings(max_examples=30, deadline=None, derandomize=True)
+@given(st.lists(ANY_RESULT, min_size=1, max_size=3), st.sampled_from([MSE, bare(1, "fit_line")]))
+def test_forged_replies_to_further_trials_earn_nothing_and_break_nothing(results, task):
+    verdict = judge(task, {"result": 0}, ask=lambda trial: {"result": results * 40})
+    assert (verdict.outcome, verdict.credit) == (Outcome.WRONG, 0)
+
+
+def test_judging_a_lesson_needs_numpy_alone():
+    program = """
+import sys
+sys.modules |= dict.fromkeys(["IPython", "matplotlib", "pandas", "sklearn", "scipy"])
+from course_lib.teaching import judging, lessons
+first = [lessons.content(number).EXERCISES for number in lessons.numbers()][0][0]
+assert "twice" in judging.check(first, lambda a, b: 2 * first.reference(a, b)).message
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
