@@ -256,9 +256,9 @@ def _slips(node: ast.AST, names: list[str]) -> Iterator[tuple[Finding, ast.AST]]
                 words = f"uses `{other}` at one step where it needs `{name}`"
                 yield Finding("wrong_argument", words), ast.Name(other, ast.Load())
     match node:
-        case ast.Call(function, [ast.Name() as first, ast.Name() as second], options):
+        case ast.Call(callee, [ast.Name() as first, ast.Name() as second], options):
             words = f"gives `{first.id}` and `{second.id}` to a function the wrong way round"
-            yield Finding("arguments_swapped", words), ast.Call(function, [second, first], options)
+            yield Finding("arguments_swapped", words), ast.Call(callee, [second, first], options)
         case ast.Call(ast.Attribute(module, "mean"), [ast.BinOp(misses, ast.Pow())]):
             words = "takes a variance, which subtracts the mean, where it needs a mean of squares"
             variance = ast.Attribute(module, "var", ast.Load())
