@@ -74,6 +74,8 @@ def read_group_file(path: Path) -> list[GroupMember]:
         if not lines:
             raise TableError(f"Nobody has a group under the heading {rows[start][column]!r}.")
         _refuse_two_groups(lines)
+        if len({member.group for member in lines}) == len(lines):
+            raise TableError("No group has two members. Give the group on every member's row.")
     return list(lines)
 
 

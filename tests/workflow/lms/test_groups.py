@@ -158,6 +158,7 @@ def test_a_list_as_people_save_it(tmp_path, text):
         ("s1,A\ns2,A\n", "heading for the group"),
         ("ID,Group\ns1,\n", "Nobody has a group"),
         ("ID,Group\n,A\n", "Line 2"),
+        ("Group,ID\nA,s1\n,s2\nB,s3\n,s4\n", "on every member's row"),
     ],
 )
 def test_a_bad_list_is_named_and_changes_nothing(course, group, text, cause):
