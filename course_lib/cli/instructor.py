@@ -66,17 +66,21 @@ def release(
     timeout: Timeout = None,
     memory: Memory = Limits.memory // MEGABYTE,
     no_isolation: NoIsolation = False,
+    allow_repeats: Annotated[
+        bool, typer.Option("--allow-repeats", help="Accept solution lines shown on purpose.")
+    ] = False,
 ) -> None:
     """Prove that an assignment is sound, and write its hand-out."""
     from course_lib.workflow.course.folder import CourseFolder
     from course_lib.workflow.grading.release import release
     from course_lib.workflow.grading.settings import limits_for
+    from course_lib.workflow.reports.release_summary import release_summary
 
     course = CourseFolder.open()
-    done = release(course, name, limits_for(course, timeout, memory), isolated=not no_isolation)
-    by_hand = f" ({done.points_by_hand:g} more are marked by hand)" if done.points_by_hand else ""
-    typer.echo(f"The solution earns all {done.automatic_points:g} automatic points{by_hand}.")
-    typer.echo("The blank earns none, and holds no solution or hidden test.")
+    done = release(
+        course, name, limits_for(course, timeout, memory), not no_isolation, allow_repeats
+    )
+    typer.echo("\n".join(release_summary(done)))
     typer.echo(f"Hand out: {done.folder}")
 
 

@@ -16,6 +16,10 @@ from traitlets.config import Config
 from course_lib.teaching.problems import message_of
 
 MOST_OUTPUTS = 200
+# Jupyter's kernel adds these to IPython's. They act only on the window around a notebook.
+_FRONT_END_MAGICS = (
+    "autosave", "clear", "connect_info", "edit", "less", "man", "more", "qtconsole", "subshell"
+)  # fmt: skip
 
 
 class Outputs:
@@ -23,7 +27,6 @@ class Outputs:
 
     def __init__(self, most_text: int, most_displayed: int) -> None:
         self.items: list[dict[str, Any]] = []
-        self.stderr_writers: set[str] = set()  # The files of the code that wrote there.
         self._text_left = most_text
         self._display_left = most_displayed
 
@@ -56,14 +59,19 @@ class Outputs:
 class _Stream(io.TextIOBase):
     encoding = "utf-8"
 
-    def __init__(self, shell: "Shell", name: str) -> None:
-        self._shell, self._name = shell, name
+    def __init__(self, shell: "Shell", name: str, descriptor: int) -> None:
+        self._shell, self.name, self._descriptor = shell, name, descriptor
 
     def write(self, text: str) -> int:
-        if self._name == "stderr":
-            self._shell.outputs.stderr_writers.add(sys._getframe(1).f_code.co_filename)
-        self._shell.outputs.write(self._name, text)
+        self._shell.print_to(self.name, text)
         return len(text)
+
+    def fileno(self) -> int:
+        """As in Jupyter, what is written there goes past the cell."""
+        return self._descriptor
+
+    def writable(self) -> bool:
+        return True
 
     def close(self) -> None:
         """Stay open: the next cell needs it."""
@@ -96,7 +104,9 @@ class Shell(InteractiveShell):
     most_text = most_displayed = sys.maxsize  # characters that are kept of each cell
     outputs = Outputs(0, 0)
     source = ""
-    _streams: tuple[_Stream, _Stream]
+    keeps_history = False  # Whether cells are numbered, and kept in `In` and `Out`.
+    streams: tuple[Any, Any]  # What the next cell finds as sys.stdout and sys.stderr…
+    streams_left: tuple[Any, Any]  # …and what the last one left there.
 
     @classmethod
     def create(cls, **options: Any) -> Self:
@@ -106,15 +116,21 @@ class Shell(InteractiveShell):
             config=config, displayhook_class=_Result, display_pub_class=_Display, **options
         )
         # They last, because logging handlers hold on to the stream that they first saw.
-        shell._streams = _Stream(shell, "stdout"), _Stream(shell, "stderr")
+        shell.streams = _Stream(shell, "stdout", 1), _Stream(shell, "stderr", 2)
+        for name in _FRONT_END_MAGICS:
+            shell.register_magic_function(lambda line: None, magic_name=name)
         return shell
 
     def execute(self, source: str) -> ExecutionResult:
         """Run a cell, and leave what it showed in `outputs`."""
         self.outputs, self.source = Outputs(self.most_text, self.most_displayed), source
-        with redirect_stdout(self._streams[0]), redirect_stderr(self._streams[1]):
-            result: ExecutionResult = self.run_cell(source)
+        with redirect_stdout(self.streams[0]), redirect_stderr(self.streams[1]):
+            result: ExecutionResult = self.run_cell(source, store_history=self.keeps_history)
+            self.streams_left = sys.stdout, sys.stderr
         return result
+
+    def print_to(self, stream: str, text: str) -> None:
+        self.outputs.write(stream, text)
 
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:
         """Python's own format: IPython's takes longer than the rest of a notebook."""

@@ -1,5 +1,6 @@
 """An assignment as the grader needs it: plain data, which can be sent to another machine."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -107,6 +108,15 @@ class Assignment:
     asks_for_id: bool
     seed: int
     earlier: tuple[Handout, ...] = ()  # Versions that students may have answered.
+    harmless_stderr: str = ""  # A pattern for what a test may write there and still pass.
+
+    @property
+    def fixed_files(self) -> dict[str, bytes]:
+        return {name: data for name, data in self.files.items() if name not in self.editable_files}
+
+    def leaves_to_students(self, module: str) -> bool:
+        """Whether the module is among the files that they hand in."""
+        return module in {re.split(r"[./]", name)[0] for name in self.editable_files}
 
     def slots(self) -> Iterator[Slot]:
         return (slot for worksheet in self.worksheets for slot in worksheet.slots)
@@ -128,4 +138,5 @@ class Assignment:
             for slot in sheet.slots
         ]
         names = [sorted(sheet.students_names) for sheet in self.worksheets]
-        return digest([slots, names, sorted(self.editable_files), self.seed], self.files)
+        rules = [self.harmless_stderr] if self.harmless_stderr else []
+        return digest([slots, names, sorted(self.editable_files), self.seed, *rules], self.files)

@@ -25,6 +25,7 @@ def load_assignment(course: CourseFolder, name: str) -> Assignment:
     course.require(name)
     worksheets = tuple(_worksheet(course, name, path) for path in course.notebooks(name))
     editable = course.setting("Autograde.exclude_overwriting", {}).get(name, [])
+    ignoring = course.setting("IgnorePattern.enabled", False)
     return Assignment(
         name=name,
         worksheets=worksheets,
@@ -33,6 +34,7 @@ def load_assignment(course: CourseFolder, name: str) -> Assignment:
         modules=imported_modules(course, name),
         asks_for_id=any(typed_ids(sheet.handout) for sheet in worksheets),
         seed=course.seed(),
+        harmless_stderr=course.setting("IgnorePattern.pattern", "") if ignoring else "",
     )
 
 
@@ -96,7 +98,7 @@ def _release_stages(
             stages.append(json.dumps(notebook))
         if not issubclass(step, SaveCells):  # That one writes to the gradebook.
             preprocessor = step(config=course.config, log=logging.getLogger(__name__))
-            notebook, resources = preprocessor.preprocess(notebook, resources)
+            notebook, resources = preprocessor(notebook, resources)  # Unless it is disabled.
     return [json.loads(stage) for stage in (*stages, json.dumps(notebook))]
 
 

@@ -18,12 +18,25 @@ import os
 from pathlib import Path
 from urllib.parse import quote
 
+from jupyter_core.paths import jupyter_config_path
+
 c = get_config()  # noqa: F821
 
 folder = Path(__file__).resolve().parent
 c.CourseDirectory.root = str(folder)
 c.CourseDirectory.db_url = "sqlite:///" + quote(str(folder / "gradebook.db"))
 c.CourseDirectory.course_id = "will-it-predict"
+
+# Formgrader shows markers the rubrics and hidden checks, and its feedback shows students neither.
+c.HTMLExporter.preprocessors = ["course_lib.workflow.formgrader.MarkersView"]
+c.GenerateFeedback.exporter_class = "course_lib.workflow.formgrader.SafeFeedback"
+
+# Formgrader needs an exchange. Unless this machine is set up with one, it gets a private one.
+site = [Path(place, "nbgrader_config.py") for place in jupyter_config_path()]
+has_its_own = any(file.is_file() and "Exchange" in file.read_text("utf-8") for file in site)
+if not has_its_own and not Path("/usr/local/share/nbgrader/exchange").exists():
+    (folder / "exchange").mkdir(exist_ok=True)
+    c.Exchange.root = str(folder / "exchange")
 
 # So that `nbgrader autograde` draws the same hidden inputs as `course grade`.
 if (seed := folder / "{SEED_FILE}").exists():

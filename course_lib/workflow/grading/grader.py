@@ -55,9 +55,8 @@ class Grader:
 
     def run(self, work: Work) -> Findings:
         one_way = hashlib.sha256(f"unseeded code/{self.assignment.seed}".encode()).digest()
-        with Execution(
-            self.server, work.files, self.limits, int.from_bytes(one_way[:4])
-        ) as running:
+        seed, own = int.from_bytes(one_way[:4]), frozenset(self._own_files(work))
+        with Execution(self.server, work.files, self.limits, seed, own) as running:
             notebooks = Scorer(self.assignment, running)
             for worksheet in self.assignment.worksheets:
                 notebooks.grade(worksheet, work.notebooks[worksheet.name])
@@ -87,10 +86,11 @@ class Grader:
         )
         notebooks = {name: notebook_bytes(each) for name, each in findings.notebooks.items()}
         # The assignment's own files can be large, and whoever records the grade has them.
-        own = {
-            n: data for n, data in work.files.items() if data is not self.assignment.files.get(n)
-        }
-        return GradedCopy(record, own | notebooks)
+        return GradedCopy(record, self._own_files(work) | notebooks)
+
+    def _own_files(self, work: Work) -> dict[str, bytes]:
+        given = self.assignment.fixed_files
+        return {name: content for name, content in work.files.items() if name not in given}
 
 
 def _concerns(findings: Findings) -> list[str]:

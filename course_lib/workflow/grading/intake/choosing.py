@@ -77,6 +77,8 @@ def take_in(assignment: Assignment, files: Files) -> Work:
         _add_notebook(work, worksheet, versions, several=len(assignment.worksheets) > 1)
     work.attention += [f"{problem} Another file was graded." for problem in damaged]
     work.files = _supporting_files(assignment, files, candidates[0].path.parent)
+    if absent := sorted(assignment.editable_files - work.files.keys()):
+        work.attention.append(f"Not handed in, and graded without: {some(absent)}.")
     if files.too_large:
         work.attention.append(f"Left out, being past {_SIZE_LIMIT}: {some(files.too_large)}.")
     if files.not_read:
@@ -169,7 +171,7 @@ def _supporting_files(
     given = [*assignment.files, *(sheet.file_name for sheet in assignment.worksheets)]
     given_files = set(map(PurePosixPath, given))
     given_folders = {parent for path in given_files for parent in path.parents}
-    supporting = dict(assignment.files)
+    supporting = assignment.fixed_files
     for name, content in files.contents.items():
         path = PurePosixPath(name)
         path = path.relative_to(folder) if path.is_relative_to(folder) else path

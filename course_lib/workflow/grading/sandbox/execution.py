@@ -34,10 +34,15 @@ class Execution:
     """
 
     def __init__(
-        self, server: ForkServer, files: dict[str, bytes], limits: Limits, random_seed: int
+        self,
+        server: ForkServer,
+        files: dict[str, bytes],
+        limits: Limits,
+        random_seed: int,
+        students_files: frozenset[str] = frozenset(),
     ) -> None:
         self._server, self._files, self.limits = server, files, limits
-        self._random_seed = random_seed
+        self._random_seed, self._students_files = random_seed, students_files
         self._notebooks: list[_History] = []
         self._process: StudentProcess | None = None
         self._scratch = Path(tempfile.mkdtemp(dir=server.home))
@@ -93,7 +98,9 @@ class Execution:
     def _start(self, students_names: frozenset[str]) -> StudentProcess:
         if self._process:
             self._process.kill()
-        start = Start(self._scratch, self.limits, self._random_seed, students_names)
+        start = Start(
+            self._scratch, self.limits, self._random_seed, students_names, self._students_files
+        )
         start.working_folder.mkdir(exist_ok=True)
         self._process = StudentProcess(self._server, start)
         return self._process

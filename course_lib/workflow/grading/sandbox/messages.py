@@ -26,6 +26,7 @@ class Start:
     limits: Limits
     random_seed: int
     students_names: frozenset[str]  # Names that the assignment lets a student rebind.
+    students_files: frozenset[str] = frozenset()  # Those in the folder that are not ours.
 
     @property
     def working_folder(self) -> Path:

@@ -6,8 +6,10 @@ from typing import Any
 
 from IPython.core.interactiveshell import ExecutionResult
 
+from course_lib.workflow.assignment.author import Author
 from course_lib.workflow.assignment.bindings import FUNCTIONS, bound
 from course_lib.workflow.files import MEGABYTE
+from course_lib.workflow.grading.sandbox.complaints import Complaints
 from course_lib.workflow.shell import Shell
 
 MOST_INPUTS = 20
@@ -17,16 +19,27 @@ _DEFINITIONS = (ast.Import, ast.ImportFrom, ast.ClassDef, *FUNCTIONS)
 class StudentShell(Shell):
     most_text = 20_000
     most_displayed = 2 * MEGABYTE
+    complaints = Complaints()
     _definitions_only = False
-    _forgiving = False
+    _author = Author.INSTRUCTOR
     _inputs = 0
 
     def execute(
-        self, source: str, definitions_only: bool = False, forgiving: bool = False
+        self, source: str, definitions_only: bool = False, author: Author = Author.INSTRUCTOR
     ) -> ExecutionResult:
-        """If `forgiving`, imports and definitions of new names run even below an error."""
-        self._definitions_only, self._forgiving, self._inputs = definitions_only, forgiving, 0
-        return super().execute(source)
+        """In a cell that a student may edit, imports and new definitions run below an error."""
+        self._definitions_only, self._author, self._inputs = definitions_only, author, 0
+        result = super().execute(source)
+        if author is Author.INSTRUCTOR:  # One may capture what the next cell, an answer, prints.
+            self.streams = self.streams_left
+        elif author is Author.EITHER:  # But a student must not silence the tests.
+            self.streams = self.streams_left[0], self.streams[1]
+        return result
+
+    def print_to(self, stream: str, text: str) -> None:
+        if stream == "stderr":
+            self.complaints.hear(text)
+        super().print_to(stream, text)
 
     def answer_input(self, prompt: object = "") -> str:
         """Stand in for `input`, as someone who only presses Enter and soon gives up."""
@@ -42,8 +55,9 @@ class StudentShell(Shell):
         return bool(failed) and self._inputs == inputs
 
     async def run_ast_nodes(self, nodelist: Any, cell_name: str, *args: Any, **kwargs: Any) -> Any:
+        self.complaints.note_code(cell_name, self._author)
         failed = await super().run_ast_nodes(nodelist, cell_name, *args, **kwargs)
-        error = kwargs["result"].error_in_exec if self._forgiving else None
+        error = None if self._author is Author.INSTRUCTOR else kwargs["result"].error_in_exec
         # The hand-out's own `raise NotImplementedError()` means that there is no answer.
         if failed and error and not isinstance(error, NotImplementedError):
             steps = traceback.walk_tb(error.__traceback__)

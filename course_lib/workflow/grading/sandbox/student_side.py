@@ -27,6 +27,7 @@ from course_lib.workflow.grading.sandbox.confinement import Readable, confine
 from course_lib.workflow.grading.sandbox.given_names import GivenNames
 from course_lib.workflow.grading.sandbox.messages import Limits, Request, RunCell, RunTrial, Start
 from course_lib.workflow.grading.sandbox.shell import StudentShell
+from course_lib.workflow.grading.sandbox.stand_ins import install_stand_ins
 
 _dumps, _load = json.dumps, pickle.load  # A student who replaces these still gets a grade.
 
@@ -67,6 +68,7 @@ def _settle_in(start: Start) -> None:
     random.seed(start.random_seed)
     np.random.seed(start.random_seed)  # noqa: NPY002
     _limit_resources(start.limits)
+    install_stand_ins()
     with Path(os.devnull).open("r+b") as nowhere:
         for descriptor in range(3):
             os.dup2(nowhere.fileno(), descriptor)
@@ -91,7 +93,12 @@ class _Notebook:
         with shell.builtin_trap:  # Which adds `display` to the builtins.
             self._names = GivenNames(shell.user_ns, start.students_names)
         shell.ast_transformers.append(self._names)
+        shell.keeps_history = True  # Tests read an answer's text from `In`.
+        shell.db = {}  # For %cd and %store. IPython's own is in a folder that is out of reach.
         self._folder = start.working_folder
+        shell.complaints.note_files(
+            map(self._folder.joinpath, start.students_files), Author.STUDENT
+        )
 
     def answer(self, request: Request) -> dict[str, Any]:
         self._names.restore_builtins()
@@ -128,22 +135,15 @@ class _Notebook:
             self._folder = _current_folder(self._folder)
 
     def _run(self, cell: RunCell) -> dict[str, Any]:
-        forgiving = cell.author is not Author.INSTRUCTOR
-        result = self._shell.execute(cell.source, cell.definitions_only, forgiving)
+        self._shell.complaints.start_cell(cell.source, cell.author, self._folder)
+        result = self._shell.execute(cell.source, cell.definitions_only, cell.author)
         error = result.error_before_exec or result.error_in_exec
         return {
             "outputs": self._shell.outputs.items,
             "error": _describe(error) if error is not None else None,
             "number": _as_number(result.result),
-            "wrote_to_stderr": self._wrote_to_stderr(cell),
+            "complaint": self._shell.complaints.text,
         }
-
-    def _wrote_to_stderr(self, cell: RunCell) -> bool:
-        """Whether the cell's own code did so, which is one way for an nbgrader test to fail."""
-        if not (writers := self._shell.outputs.stderr_writers):
-            return False
-        code = self._shell.transform_cell(cell.source)
-        return self._shell.compile.get_code_name(cell.source, code, 1) in writers
 
 
 def _current_folder(default: Path) -> Path:

@@ -19,13 +19,18 @@ class Score:
     oddity: str | None = None  # For the instructor.
 
 
-def score_test(slot: Slot, run: CellEffects, own_lines: Collection[str]) -> Score:
+def score_test(
+    slot: Slot, run: CellEffects, own_lines: Collection[str], harmless_stderr: str = ""
+) -> Score:
     """`own_lines` are the student's, which are the only ones quoted beside the visible test's."""
     if run.stop:
         return Score(0, f"The test {run.stop} while it ran your code.")
     if run.error:
         return Score(0, _test_failure(slot, run.error, own_lines))
-    if run.wrote_to_stderr:
+    complained = run.complaint and not (
+        harmless_stderr and re.search(harmless_stderr, run.complaint)
+    )
+    if complained or any(output["output_type"] == "error" for output in run.outputs):
         return Score(0, "The test reported a failure.")
     if run.number is None or run.number == slot.points:
         return Score(slot.points)

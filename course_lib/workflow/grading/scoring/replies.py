@@ -46,8 +46,8 @@ class CellEffects:
     error: Error | None = None
     stop: Stop | None = None
     number: float | None = None  # The cell's last value, if that is a number.
-    wrote_to_stderr: bool = False
     observation: Any = None  # What the trial of a course check reported.
+    complaint: str = ""  # What the instructor's code wrote to stderr.
 
     @classmethod
     def from_reply(cls, reply: Reply) -> "CellEffects":
@@ -61,7 +61,7 @@ class CellEffects:
             error=error_from(content["error"]) if content.get("error") else None,
             stop=reply.stop,
             number=number if isinstance(number, float) else None,
-            wrote_to_stderr=bool(content.get("wrote_to_stderr")),
+            complaint=_text(content, "complaint"),
         )
 
 

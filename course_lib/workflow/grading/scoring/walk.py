@@ -14,7 +14,9 @@ from course_lib.workflow.grading.sandbox.messages import RunCell
 from course_lib.workflow.grading.scoring.course_checks import read_variant, score_check
 from course_lib.workflow.grading.scoring.plain_tests import Score, answer_failure, score_test
 from course_lib.workflow.grading.scoring.replies import CellEffects, Output, text_output
+from course_lib.workflow.grading.scoring.second_thoughts import redefined_below
 from course_lib.workflow.notebook.cells import Cell, Notebook
+from course_lib.workflow.notebook.for_markers import concealed
 
 TIME_LIMITS_FOR_ADDED_CELLS = 5  # All of them together, in multiples of one cell's limit.
 MOST_OUTPUT = 20 * MEGABYTE
@@ -62,6 +64,7 @@ class Scorer:
             slot = cell.slot
             if slot and slot.is_test:
                 outputs, tested = self._test(worksheet, slot), True
+                self._note_second_thoughts(cells[position + 1 :])
             else:
                 run = self._run(cell)
                 outputs = run.outputs
@@ -70,7 +73,11 @@ class Scorer:
                 if slot and slot.is_answer and slot.kind == "code":
                     self._answers = [*([] if tested else self._answers), (cell, run)]
                     tested = False
-            written.append(_notebook_cell(cell, position, self._within_limit(outputs)))
+            graded = _notebook_cell(cell, position, self._within_limit(outputs))
+            if slot and slot.hides_something and not slot.is_answer:
+                told = self.findings.tasks[-1].message if slot.is_test else ""
+                graded = concealed(graded, slot.handed_out, told)
+            written.append(graded)
         if self._assignment.asks_for_id and not self.findings.variants:
             self._variant()
         notebook = {**worksheet.handout, "nbformat_minor": 5, "cells": written}
@@ -114,7 +121,7 @@ class Scorer:
             self._note_trouble(slot, run)
         else:
             run = self._execute(RunCell(source, Author.INSTRUCTOR), slot)
-            score = score_test(slot, run, self._own_lines)
+            score = score_test(slot, run, self._own_lines, self._assignment.harmless_stderr)
         if score.oddity:
             self.findings.attention.append(score.oddity)
         self.findings.tasks.append(self._result(worksheet, slot, score))
@@ -146,6 +153,20 @@ class Scorer:
             answer=_kept("\n\n".join(cell.source for cell, _ in attempts)),
         )
 
+    def _note_second_thoughts(self, below: list[RebuiltCell]) -> None:
+        """Only a person can tell a correction from an experiment, so it changes no points."""
+        task = self.findings.tasks[-1]
+        if task.outcome is not TaskOutcome.WRONG:
+            return
+        if names := redefined_below((cell for cell, _ in self._answers), below):
+            again = f"`{names[0]}` is defined again below the test"
+            self.findings.attention.append(
+                f"“{task.name}” lost points, but {again}. If that is a correction, give its "
+                "points with `course adjust`."
+            )
+            message = f"{task.message}\n\n{again}, which saw only the version above it."
+            self.findings.tasks[-1] = replace(task, message=message)
+
     def _variant(self) -> str:
         variant = read_variant(self._execution)
         if variant not in self.findings.variants:
@@ -163,8 +184,10 @@ class Scorer:
             self._note_limit(slot, "asked for too much memory")
         elif run.error.is_a_denial:
             self._note(slot, f"tried something that graded code may not: {run.error.message}")
-        elif run.error.missing_module:
-            self.findings.missing_modules.append(run.error.missing_module)
+        elif (module := run.error.missing_module) and not self._assignment.leaves_to_students(
+            module
+        ):
+            self.findings.missing_modules.append(module)
 
     def _note_limit(self, slot: Slot | None, what_happened: str) -> None:
         self.findings.hit_a_limit = True
