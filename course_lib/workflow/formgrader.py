@@ -86,7 +86,8 @@ class SafeFeedback(HTMLExporter):
 
 
 def _course(config: Config) -> CourseFolder:
-    return CourseFolder(Path(config.CourseDirectory.get("root", "")).resolve(), config)
+    root = Path(config.CourseDirectory.get("root", "")).resolve()
+    return CourseFolder(root, config, home=root)
 
 
 def _guide(question: Question) -> str:

@@ -119,6 +119,7 @@ class Shell(InteractiveShell):
         shell.streams = _Stream(shell, "stdout", 1), _Stream(shell, "stderr", 2)
         for name in _FRONT_END_MAGICS:
             shell.register_magic_function(lambda line: None, magic_name=name)
+        shell.run_line_magic("load_ext", "storemagic")
         return shell
 
     def execute(self, source: str) -> ExecutionResult:

@@ -8,6 +8,7 @@ import pytest
 
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.gradebook.connection import open_gradebook
+from course_lib.workflow.reports.feedback import rewrite_feedback
 from tests.browser import chromium
 from tests.commands import environment, run
 
@@ -43,10 +44,21 @@ def test_a_mark_typed_offline_is_saved(served):
         page.set_default_timeout(120_000)
         page.route(lambda url: not url.startswith(address), lambda route: route.abort())
         page.goto(f"{address}/formgrader{token}")
+        assert "exchange directory does not exist" not in page.inner_text("body").lower()
         page.goto(f"{address}/formgrader/submissions/{notebook}/", wait_until="networkidle")
+        for markers_only in ("Rubric, for markers only", "task.hidden"):
+            assert markers_only in page.inner_text("body")
         with page.expect_response(lambda response: response.request.method == "PUT") as saved:
             page.locator("#hand_picking").fill("1.5")
             page.keyboard.press("Tab")
         assert saved.value.ok
+        page.goto(f"{address}/formgrader/manage_submissions/{NAME}", wait_until="networkidle")
+        with page.expect_response(lambda response: "generate_feedback" in response.url) as made:
+            page.locator("td.generate-feedback a").click()
+        assert made.value.json()["success"], made.value.json()
+    (written,) = course.feedback("synthetic-001", NAME).glob("*.html")
+    text = written.read_text()
+    assert "task.hidden" not in text
+    assert text == rewrite_feedback(course, NAME).students[0].feedback.read_text()
     with open_gradebook(course) as gradebook:
         assert gradebook.assignment_submissions(NAME)[0].score == before + 1.5

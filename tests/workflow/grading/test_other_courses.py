@@ -118,6 +118,7 @@ def courses(tmp_path_factory):
     ours = CourseFolder.open(shutil.copytree(stock.root, tmp_path_factory.mktemp("ours") / "c"))
     with chdir(stock.root), pytest.MonkeyPatch.context() as patch:
         patch.setenv("IPYTHONDIR", str(tmp_path_factory.mktemp("ipython")))
+        patch.delenv("PYTEST_CURRENT_TEST")  # With it, a kernel's stdout has no fileno().
         succeeded(nbgrader_api(stock).generate_assignment("ps1"))
         for student in CLASS:
             succeeded(nbgrader_api(stock).autograde("ps1", student))

@@ -8,7 +8,8 @@ from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.connection import open_gradebook
 from course_lib.workflow.grading.release import release
 from course_lib.workflow.grading.sandbox.messages import Limits
-from tests.workflow.grading.classroom import FULL, Paper, edit_source, make_course
+from course_lib.workflow.reports.release_summary import release_summary
+from tests.workflow.grading.classroom import EXAMPLE, FULL, Paper, edit_source, make_course
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Grading is isolated on Linux.")
 
@@ -45,8 +46,12 @@ def test_the_handout_is_the_one_that_nbgrader_makes(tmp_path):
             "title",
             "# Problem set 1",
             "return [i * i for i in range(1, n + 1)]",
-            "ps1.ipynb repeats what is hidden in the cell “squares”",
+            r"cell 1 \(“title”\), line 1, repeats .* “squares”: return \[i \* i",
         ),
+        ("title", "set 1", "\nTry `return [i*i for i in range(1, n+1)]`.", "line 2, repeats"),
+        ("setup", "as np", "as np\n# return int(math.fsum(squares(n)))", "--allow-repeats"),
+        ("title", "set 1", "\n**Rubric.** One point for each.", "line 2, shows the rubric"),
+        ("why", "It", "BEGIN SOLUTION\nIt\nEND SOLUTION\nRubric: it", "shows the rubric"),
     ],
 )
 def test_an_unsound_assignment_is_not_released(tmp_path, cell, old, new, complaint):
@@ -62,5 +67,37 @@ def test_a_solution_in_a_file_beside_the_notebook_is_found(tmp_path):
     (course.source("ps1") / "answers.py").write_text(
         json.loads(bytes(Paper()))["cells"][6]["source"]
     )
-    with pytest.raises(CourseError, match=r"answers\.py repeats what is hidden"):
+    with pytest.raises(CourseError, match=r"answers\.py, line 2, repeats what is hidden"):
+        release(course, "ps1", Limits())
+
+
+def test_a_repeat_can_be_allowed_and_is_still_named(tmp_path):
+    course = make_course(tmp_path)
+    edit_source(course, "title", "# Problem set 1", "## Rubric\nreturn int(math.fsum(squares(n)))")
+    (repeat,) = release(course, "ps1", Limits(), allow_repeats=True).repeats
+    assert "“sum_of_squares”" in repeat
+
+
+def test_each_known_mistake_is_shown_with_its_credit(tmp_path):
+    done = release(make_course(tmp_path, nbformat.read(EXAMPLE, 4)), "ps1", Limits())
+    assert len(done.mistakes) == EXAMPLE.read_text().count("Mistake(")
+    assert not any(mistake.taken_for for mistake in done.mistakes)
+    # On one row the sum is the mean, which earns half.
+    assert "  summed earns 1 of 2. This is the sum; MSE is the mean." in release_summary(done)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ("points=1", "points=3", "points=3, but its cell is worth 1"),
+        ("np.median(", "np.medain(", "`median`, that raises AttributeError"),
+        ("Least squares", "Leest squares", "does not exist. Is it “Lesson 01: Least squares”"),
+        ("Lesson 01", "Lesson 91", "does not exist"),
+        ("exponential", "exponental", "fails to run: AttributeError"),
+    ],
+)
+def test_a_broken_check_is_not_released(tmp_path, old, new, complaint):
+    course = make_course(tmp_path, nbformat.read(EXAMPLE, 4))
+    edit_source(course, "check_typical", old, new)
+    with pytest.raises(CourseError, match=f"“check_typical” .*{complaint}"):
         release(course, "ps1", Limits())

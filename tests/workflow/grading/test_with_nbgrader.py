@@ -159,3 +159,18 @@ def test_the_graded_notebook_has_valid_nbgrader_metadata(courses):
     _, ours, _ = courses
     text = (ours.autograded("partly", "ps1") / "ps1.ipynb").read_text()
     assert len(reads(text, 4).cells) == len(json.loads(text)["cells"]) == len(FIRST.cells) + 1
+
+
+@pytest.mark.parametrize("grader", ["nbgrader", "ours"])
+def test_nbgraders_feedback_shows_no_hidden_test(courses, grader, tmp_path):
+    """Our results need no configuration for that. nbgrader's need what `course init` writes."""
+    course = CourseFolder.open(shutil.copytree(courses[grader == "ours"].root, tmp_path / "c"))
+    if grader == "nbgrader":
+        course.config.GenerateFeedback.exporter_class = (
+            "course_lib.workflow.formgrader.SafeFeedback"
+        )
+    succeeded(nbgrader_api(course).generate_feedback("ps1", "partly"))
+    page = (course.feedback("partly", "ps1") / "ps1.html").read_text()
+    assert "Hidden tests and their output are not shown" in page
+    assert "90210" not in page
+    assert "hidden words" not in page

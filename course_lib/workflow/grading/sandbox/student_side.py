@@ -94,7 +94,7 @@ class _Notebook:
             self._names = GivenNames(shell.user_ns, start.students_names)
         shell.ast_transformers.append(self._names)
         shell.keeps_history = True  # Tests read an answer's text from `In`.
-        shell.db = {}  # For %cd and %store. IPython's own is in a folder that is out of reach.
+        shell.db = type(shell.db)(start.scratch / ".ipython")  # Where %cd and %store can write.
         self._folder = start.working_folder
         shell.complaints.note_files(
             map(self._folder.joinpath, start.students_files), Author.STUDENT
