@@ -41,6 +41,7 @@ def serve_student(
     pid = os.getpid()
     try:
         _settle_in(start)
+        shell.db = type(shell.db)(start.scratch / ".ipython")  # For %cd and %store.
         if readable:
             confine(start.scratch, readable)
     except OSError as problem:
@@ -94,7 +95,6 @@ class _Notebook:
             self._names = GivenNames(shell.user_ns, start.students_names)
         shell.ast_transformers.append(self._names)
         shell.keeps_history = True  # Tests read an answer's text from `In`.
-        shell.db = type(shell.db)(start.scratch / ".ipython")  # Where %cd and %store can write.
         self._folder = start.working_folder
         shell.complaints.note_files(
             map(self._folder.joinpath, start.students_files), Author.STUDENT
