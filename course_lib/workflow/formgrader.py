@@ -54,7 +54,7 @@ class SafeFeedback(HTMLExporter):
         super().__init__(**options)
         self._written: dict[str, dict[Path, dict[str, bytes]]] = {}  # By assignment and folder.
 
-    def from_notebook_node(
+    def from_notebook_node(  # type: ignore[override]
         self, nb: NotebookNode, resources: Any = None, **options: Any
     ) -> tuple[str, Resources]:
         cells = [_without_hidden_tests(cell) for cell in nb.cells]

@@ -19,11 +19,11 @@ from course_lib.teaching.judging import Outcome, check, judge
 from course_lib.teaching.task import PUBLIC_SOLUTION, NotAttempted
 from course_lib.workflow import materials
 from course_lib.workflow.assignment.check_cells import answer_source, task_in
+from course_lib.workflow.assignment.leaks import find_leaks, find_repeats
 from course_lib.workflow.assignment.source import load_assignment
 from course_lib.workflow.course.editions import drawn_form, edition_with, public_edition
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.files import write_atomically
-from course_lib.workflow.grading.release import find_leaks
 from course_lib.workflow.notebook.cells import CODE_STUB
 from course_lib.workflow.notebook.files import notebook_bytes, read_notebook
 from course_lib.workflow.notebook.regions import as_shown
@@ -124,7 +124,8 @@ def test_no_private_form_stops_the_release(name, tmp_path):
         forms = {f.name: f.private_forms[turn % len(f.private_forms)] for f in families}
         edition = notebook_bytes(edition_with(name, forms, "abcdef"))
         write_atomically(course.source(name) / f"{name}.ipynb", edition)
-        assert list(find_leaks(load_assignment(course, name))) == [], forms
+        assignment = load_assignment(course, name)
+        assert [*find_leaks(assignment), *find_repeats(assignment)] == [], forms
 
 
 @each_family

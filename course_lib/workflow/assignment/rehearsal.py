@@ -69,7 +69,8 @@ def _read(slot: Slot, seed: int) -> tuple[Task, list[Exercise]]:
 def _faults(slot: Slot, task: Task, exercises: list[Exercise], sections: set[str]) -> Iterator[str]:
     if task.points != slot.points:
         yield f"says points={task.points}, but its cell is worth {slot.points:g}. Make them equal."
-    named = {part.section for each in exercises for part in (each, *each.mistakes)}
+    named = {each.section for each in exercises}
+    named |= {mistake.section for each in exercises for mistake in each.mistakes}
     for section in sorted(named - sections - {""}):
         if not _ELSEWHERE.match(section):
             near = "".join(f" Is it “{s}”?" for s in get_close_matches(section, sections, n=1))
