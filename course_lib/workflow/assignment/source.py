@@ -4,6 +4,7 @@ import json
 import logging
 import re
 from contextlib import chdir
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from course_lib.workflow.notebook.student_id import typed_ids
 
 # In a notebook's JSON, a line of code follows a quotation mark or an escaped line break.
 _IMPORT = re.compile(r'(?:"|\\n) *(?:from ([\w.]+) import ([\w, ]*)|import ([\w., ]+))')
+_TRACK = "course_track"
 
 
 def load_assignment(course: CourseFolder, name: str) -> Assignment:
@@ -90,16 +92,28 @@ def _release_stages(
         "metadata": {"name": path.stem, "path": str(path.parent)},
         "nbgrader": {"assignment": assignment, "notebook": path.stem, "student": "."},
     }
-    stages = []
+    stages, numbers = [], count()
     default_steps = GenerateAssignment.preprocessors.default()
     for step in course.setting("GenerateAssignment.preprocessors", default_steps):
         step = import_item(step) if isinstance(step, str) else step
         if issubclass(step, ClearSolutions | SaveCells):
+            for cell in notebook.cells:  # A course's own steps may add and remove cells.
+                cell.metadata.setdefault(_TRACK, next(numbers))
             stages.append(json.dumps(notebook))
         if not issubclass(step, SaveCells):  # That one writes to the gradebook.
             preprocessor = step(config=course.config, log=logging.getLogger(__name__))
             notebook, resources = preprocessor(notebook, resources)  # Unless it is disabled.
-    return [json.loads(stage) for stage in (*stages, json.dumps(notebook))]
+    return _aligned([json.loads(stage) for stage in (*stages, json.dumps(notebook))])
+
+
+def _aligned(stages: list[Notebook]) -> list[Notebook]:
+    """Each stage with the cells of the last. One that came later stands for itself."""
+    tracks = [[cell["metadata"].pop(_TRACK, None) for cell in stage["cells"]] for stage in stages]
+    last = list(zip(tracks[-1], stages[-1]["cells"], strict=True))
+    for stage, numbers in zip(stages[:-1], tracks, strict=False):
+        own = dict(zip(numbers, stage["cells"], strict=True))
+        stage["cells"] = [own.get(number, cell) for number, cell in last]
+    return stages
 
 
 def students_names(slots: tuple[Slot, ...]) -> frozenset[str]:

@@ -4,13 +4,14 @@ import hashlib
 from dataclasses import asdict, dataclass, field, replace
 
 from course_lib.data.variants import PLACEHOLDER_ID
-from course_lib.workflow.assignment.model import Assignment
+from course_lib.workflow.assignment.model import Assignment, Worksheet
 from course_lib.workflow.course.snapshot import Files
 from course_lib.workflow.gradebook.record_files import Record
 from course_lib.workflow.gradebook.results import SubmissionStatus, TaskOutcome
 from course_lib.workflow.grading.intake.choosing import Work, take_in
 from course_lib.workflow.grading.intake.origin import notes_on_public_solutions
 from course_lib.workflow.grading.intake.reading import Unreadable
+from course_lib.workflow.grading.intake.rebuilding import RebuiltCell
 from course_lib.workflow.grading.sandbox.execution import Execution
 from course_lib.workflow.grading.sandbox.launcher import ForkServer
 from course_lib.workflow.grading.sandbox.messages import Limits
@@ -56,7 +57,11 @@ class Grader:
     def run(self, work: Work) -> Findings:
         one_way = hashlib.sha256(f"unseeded code/{self.assignment.seed}".encode()).digest()
         seed, own = int.from_bytes(one_way[:4]), frozenset(self._own_files(work))
-        with Execution(self.server, work.files, self.limits, seed, own) as running:
+        files = work.files | {
+            sheet.file_name: _without_secrets(sheet, work.notebooks[sheet.name])
+            for sheet in self.assignment.worksheets
+        }
+        with Execution(self.server, files, self.limits, seed, own) as running:
             notebooks = Scorer(self.assignment, running)
             for worksheet in self.assignment.worksheets:
                 notebooks.grade(worksheet, work.notebooks[worksheet.name])
@@ -91,6 +96,18 @@ class Grader:
     def _own_files(self, work: Work) -> dict[str, bytes]:
         given = self.assignment.fixed_files
         return {name: content for name, content in work.files.items() if name not in given}
+
+
+def _without_secrets(sheet: Worksheet, cells: list[RebuiltCell]) -> bytes:
+    """The notebook's file as its own code finds it: tests read it, and other notebooks run it."""
+    shown = (
+        replace(cell, source=cell.slot.handed_out)
+        if cell.slot and cell.slot.cell["source"] == cell.source
+        else cell
+        for cell in cells
+    )
+    written = [cell.written(position, []) for position, cell in enumerate(shown)]
+    return notebook_bytes({**sheet.handout, "nbformat_minor": 5, "cells": written})
 
 
 def _concerns(findings: Findings) -> list[str]:

@@ -33,6 +33,10 @@ CONFIG = """
 c.Autograde.exclude_overwriting = {"ps1": ["work.py"]}
 c.IgnorePattern.enabled, c.IgnorePattern.pattern = True, "^progress"
 c.ClearOutput.enabled = False
+from nbgrader.converters import GenerateAssignment
+steps = GenerateAssignment.preprocessors.default()
+c.GenerateAssignment.preprocessors = [*steps, "nbconvert.preprocessors.RegexRemovePreprocessor"]
+c.RegexRemovePreprocessor.enabled, c.RegexRemovePreprocessor.patterns = True, ["# Note to self"]
 c.ClearSolutions.code_stub = {"python": "# begin solution\\nraise NotImplementedError"}
 """
 SETUP = """import io, logging, sys, traceback, unittest, warnings
@@ -53,21 +57,24 @@ REPORTS = {
 HARMLESS = {
     "autosave": "%autosave 60",
     "front_end": "%clear\n%config InlineBackend.figure_format = 'retina'",
-    "user": "import getpass; getpass.getuser()",
+    "user": "import getpass; getpass.getuser()\nimport os, pwd; pwd.getpwuid(os.getuid())",
     "fileno": "import faulthandler; faulthandler.enable(); sys.stdout.fileno()",
     "child": "import subprocess; subprocess.run(['echo'], stdout=sys.stdout)",
     "cd": "%cd .\n%pushd .\n%popd",
     "store": "kept = 1\n%store kept\n%store -d kept",
     "history": "%history -l 1\nIn[1], Out",
     "pool": "import multiprocessing as mp\nwith mp.Pool(2) as p: assert p.map(abs, [-1]) == [1]",
+    "shared": "import multiprocessing; multiprocessing.Value('i', 0)",
     "futures": "from concurrent.futures import ProcessPoolExecutor as P\n"
     "with P(2) as p: assert p.submit(abs, -1).result() == 1",
 }
 SOURCE = notebook_of(
     labelled(new_code_cell(SETUP), "setup"),
     new_code_cell("def grumble(): sys.stderr.write('wrong')", id="open"),
+    new_code_cell("# Note to self", id="note"),
     answer("double", "def double(x):", "return x + x"),
     check("reads_answer", 1, "assert 'x + x' in In[-2]"),
+    check("reads_file", 1, "text = open('ps1.ipynb').read()\nassert text.count('x + ' 'x') > 1"),
     *(check(name, 1, f"if double(2) != 4:\n    {code}") for name, code in REPORTS.items()),
     check("ignored", 1, "print('progress', file=sys.stderr)\nassert double(1)"),
     check("repeats", 1, "assert double(123456789) == 246913578"),
@@ -89,7 +96,8 @@ NOISE = "warnings.warn('hm'); logging.error('hm'); print(1, file=sys.stderr); gr
 
 
 def paper(double, answers=ANSWERS):
-    return {"ps1.ipynb": Paper(SOURCE, answers, double=f"def double(x):\n    {double}")}
+    work = Paper(SOURCE, answers, double=f"def double(x):\n    {double}")
+    return {"ps1.ipynb": work.delete("note")}
 
 
 CLASS = {
@@ -167,3 +175,9 @@ def test_a_correction_below_the_test_is_flagged_and_an_experiment_is_not(tmp_pat
     assert "`total` is defined again below" in results["function"].attention[0]
     assert "is defined again below" in results["value"].feedback.read_text()
     assert not notes(results["experiment"])
+
+
+def test_the_notebook_that_students_code_can_read_holds_no_hidden_test(tmp_path):
+    reads = "text = open('ps1.ipynb').read()\nassert 'fsum' in text and '902' '10' not in text"
+    paper = Paper(typical=f"{reads}\n{RIGHT['typical']}")
+    assert grade(make_course(tmp_path), {"a": paper})["a"].score == FULL

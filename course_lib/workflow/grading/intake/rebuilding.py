@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import Any
 
 from course_lib.workflow.assignment.author import Author
 from course_lib.workflow.assignment.model import Slot
 from course_lib.workflow.grading.intake.matching import Matching, expected_names
 from course_lib.workflow.grading.intake.reading import StudentCell
-from course_lib.workflow.notebook.cells import comparable
+from course_lib.workflow.notebook.cells import Cell, comparable
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,19 @@ class RebuiltCell:
     @property
     def author(self) -> Author:
         return self.slot.author if self.slot else Author.STUDENT
+
+    def written(self, position: int, outputs: list[dict[str, Any]]) -> Cell:
+        given = self.slot.cell if self.slot else {}
+        written: Cell = {
+            "cell_type": self.kind,
+            "id": given.get("id", f"rebuilt-{position}"),
+            "metadata": given.get("metadata", {}),
+            "source": self.source,
+        }
+        if self.kind == "code":
+            return {**written, "execution_count": position + 1, "outputs": outputs}
+        attachments = {**given.get("attachments", {}), **self.attachments}
+        return {**written, "attachments": attachments} if attachments else written
 
 
 def rebuild(matching: Matching) -> tuple[list[RebuiltCell], list[str]]:

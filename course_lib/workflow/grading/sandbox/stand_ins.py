@@ -3,6 +3,7 @@
 import ctypes
 import getpass
 import mmap
+import multiprocessing.heap
 import multiprocessing.pool
 import multiprocessing.synchronize
 import os
@@ -16,8 +17,12 @@ _semaphores: list[mmap.mmap] = []  # Forks may use one for as long as they live.
 
 
 def install_stand_ins() -> None:
-    os.environ["USER"] = os.environ["LOGNAME"] = "student"
-    os.getlogin = getpass.getuser
+    import pwd
+
+    user = os.environ["USER"] = os.environ["LOGNAME"] = "student"
+    account = (user, "x", os.getuid(), os.getgid(), "", os.environ["HOME"], "/bin/sh")
+    os.getlogin, pwd.getpwuid = getpass.getuser, lambda _: pwd.struct_passwd(account)
+    multiprocessing.heap.Arena._dir_candidates = []  # type: ignore[attr-defined]
     _multiprocessing.SemLock = _unnamed_semaphore
     multiprocessing.pool.Pool.terminate = _let_workers_finish  # type: ignore[method-assign]
 

@@ -25,11 +25,12 @@ _ALLOWED = """
     poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait
     epoll_pwait2 eventfd2 sendto recvfrom shutdown getsockname getpeername getsockopt
     nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times
-    getpid getppid gettid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups
+    getpid getppid gettid getpgrp getpgid getsid
+    getuid geteuid getgid getegid getresuid getresgid getgroups
     getrlimit getrusage getrandom sysinfo uname
 """
 # These report success and do nothing, so that shutil.copy and its like still work.
-_IGNORED = "chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat"
+_IGNORED = "chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat setpriority"
 _UNSUPPORTED = "listxattr llistxattr flistxattr getxattr lgetxattr fgetxattr"
 _FORBIDDEN = "socket connect bind listen setsid setpgid truncate ptrace link linkat"
 

@@ -15,7 +15,7 @@ from course_lib.workflow.grading.scoring.course_checks import read_variant, scor
 from course_lib.workflow.grading.scoring.plain_tests import Score, answer_failure, score_test
 from course_lib.workflow.grading.scoring.replies import CellEffects, Output, text_output
 from course_lib.workflow.grading.scoring.second_thoughts import redefined_below
-from course_lib.workflow.notebook.cells import Cell, Notebook
+from course_lib.workflow.notebook.cells import Notebook
 from course_lib.workflow.notebook.for_markers import concealed
 
 TIME_LIMITS_FOR_ADDED_CELLS = 5  # All of them together, in multiples of one cell's limit.
@@ -73,7 +73,7 @@ class Scorer:
                 if slot and slot.is_answer and slot.kind == "code":
                     self._answers = [*([] if tested else self._answers), (cell, run)]
                     tested = False
-            graded = _notebook_cell(cell, position, self._within_limit(outputs))
+            graded = cell.written(position, self._within_limit(outputs))
             if slot and slot.hides_something and not slot.is_answer:
                 told = self.findings.tasks[-1].message if slot.is_test else ""
                 graded = concealed(graded, slot.handed_out, told)
@@ -222,17 +222,3 @@ def _kept(answer: str) -> str:
     if len(answer) <= LONGEST_ANSWER_KEPT:
         return answer
     return f"{answer[:LONGEST_ANSWER_KEPT]}\n\n[The rest is in the notebook.]"
-
-
-def _notebook_cell(cell: RebuiltCell, position: int, outputs: list[Output]) -> Cell:
-    given = cell.slot.cell if cell.slot else {}
-    written: Cell = {
-        "cell_type": cell.kind,
-        "id": given.get("id", f"rebuilt-{position}"),
-        "metadata": given.get("metadata", {}),
-        "source": cell.source,
-    }
-    if cell.kind == "code":
-        return {**written, "execution_count": position + 1, "outputs": outputs}
-    attachments = {**given.get("attachments", {}), **cell.attachments}
-    return {**written, "attachments": attachments} if attachments else written
