@@ -44,11 +44,6 @@ class _Saver:
     def __init__(self, course: CourseFolder, assignment: Assignment, book: "Gradebook") -> None:
         self._course, self._assignment, self._db = course, assignment, book.db
         self._records = RecordStore(course, assignment.name)
-        self._given_files = {
-            name: content
-            for name, content in assignment.files.items()
-            if name not in assignment.editable_files
-        }
         self._outline = Outline.of(assignment)
         self._adjusted = AdjustmentLog(course, assignment.name).standing()
         stored = book.find_assignment(assignment.name)
@@ -68,7 +63,7 @@ class _Saver:
         if record.status in (SubmissionStatus.GRADED, SubmissionStatus.EARLIER_WORK_KEPT):
             folder = self._course.autograded(record.student, self._assignment.name)
             was_dated = (folder / TIMESTAMP_FILE).exists()
-            _replace_contents(folder, self._given_files | files)
+            _replace_contents(folder, self._assignment.fixed_files | files)
             record = replace(record, revised=self._enter(record, earlier, was_dated))
         else:
             record = replace(

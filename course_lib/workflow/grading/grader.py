@@ -8,7 +8,7 @@ from course_lib.workflow.assignment.model import Assignment, Worksheet
 from course_lib.workflow.course.snapshot import Files
 from course_lib.workflow.gradebook.record_files import Record
 from course_lib.workflow.gradebook.results import SubmissionStatus, TaskOutcome
-from course_lib.workflow.grading.intake.choosing import Work, take_in
+from course_lib.workflow.grading.intake.choosing_files import Work, take_in
 from course_lib.workflow.grading.intake.origin import notes_on_public_solutions
 from course_lib.workflow.grading.intake.reading import Unreadable
 from course_lib.workflow.grading.intake.rebuilding import RebuiltCell

@@ -9,7 +9,7 @@ from course_lib.workflow.course.snapshot import Files
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.results import TaskResult
 from course_lib.workflow.grading.grader import Grader
-from course_lib.workflow.grading.intake.choosing import take_in
+from course_lib.workflow.grading.intake.choosing_files import take_in
 from course_lib.workflow.grading.scoring.replies import CellEffects, Error
 from course_lib.workflow.grading.scoring.walk import Findings
 from course_lib.workflow.notebook.cells import Notebook

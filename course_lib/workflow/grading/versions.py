@@ -7,8 +7,8 @@ from course_lib.workflow.assignment.handouts import Differences
 from course_lib.workflow.assignment.model import Assignment, Handout, Slot, Worksheet
 from course_lib.workflow.gradebook.results import SubmissionStatus, TaskOutcome, TaskResult
 from course_lib.workflow.grading.grader import Grader, Submission
-from course_lib.workflow.grading.intake.choosing import Work
-from course_lib.workflow.grading.intake.matching import Matching
+from course_lib.workflow.grading.intake.choosing_files import Work
+from course_lib.workflow.grading.intake.matching_cells import Matching
 from course_lib.workflow.grading.intake.origin import is_same_edition
 from course_lib.workflow.grading.intake.reading import StudentCell
 from course_lib.workflow.grading.scoring.walk import Findings

@@ -6,7 +6,7 @@ from typing import Any
 
 from course_lib.workflow.assignment.author import Author
 from course_lib.workflow.assignment.model import Slot
-from course_lib.workflow.grading.intake.matching import Matching, expected_names
+from course_lib.workflow.grading.intake.matching_cells import Matching, expected_names
 from course_lib.workflow.grading.intake.reading import StudentCell
 from course_lib.workflow.notebook.cells import Cell, comparable
 

@@ -8,7 +8,7 @@ from course_lib.workflow.assignment.source import load_assignment
 from course_lib.workflow.course import snapshot as files
 from course_lib.workflow.course.snapshot import Files, read_files
 from course_lib.workflow.gradebook.results import SubmissionStatus
-from course_lib.workflow.grading.intake.choosing import take_in
+from course_lib.workflow.grading.intake.choosing_files import take_in
 from course_lib.workflow.grading.intake.reading import Unreadable
 from tests.workflow.grading.classroom import RIGHT, SOURCE, Paper, hand_in, make_course
 

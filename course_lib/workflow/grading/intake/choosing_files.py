@@ -9,7 +9,7 @@ from course_lib.workflow.course.folder import SECRET_FILE, TIMESTAMP_FILE
 from course_lib.workflow.course.snapshot import MOST_BYTES, MOST_FILES, Files
 from course_lib.workflow.files import MEGABYTE
 from course_lib.workflow.gradebook.results import SubmissionStatus
-from course_lib.workflow.grading.intake.matching import Matching
+from course_lib.workflow.grading.intake.matching_cells import Matching
 from course_lib.workflow.grading.intake.origin import notes_on_origin
 from course_lib.workflow.grading.intake.reading import StudentCell, Unreadable, read_cells
 from course_lib.workflow.grading.intake.rebuilding import RebuiltCell, rebuild
