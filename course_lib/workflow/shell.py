@@ -168,6 +168,10 @@ class Shell(InteractiveShell):
     def ask_exit(self) -> None:
         """`exit()` ends nothing: later cells still have to be graded."""
 
+    def _format_exception_for_storage(self, exception: BaseException) -> dict[str, Any]:
+        """IPython 9 would format its own traceback after all, for the history."""
+        return {}
+
     def _tee(self, channel: Any) -> AbstractContextManager[None]:  # type: ignore[override]
         """IPython 9 would keep all that is printed, without limit."""
         return nullcontext()

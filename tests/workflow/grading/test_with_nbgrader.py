@@ -123,7 +123,8 @@ def test_every_cell_gets_nbgraders_score(courses, student):
 
 def test_totals_with_lateness_a_missing_notebook_and_a_crash_in_the_second(courses):
     *_, results = courses
-    expected = {"right": 22, "partly": 17, "late": 0, "half": 15, "swapped": 22, "crash": 22}
+    # The last two hand in no settings.py, which is theirs to write.
+    expected = {"right": 22, "partly": 17, "late": 0, "half": 15, "swapped": 21, "crash": 21}
     assert scores(results) == expected
     assert "ps2.ipynb was not handed in" in notes(results["half"])
 
