@@ -168,7 +168,7 @@ class Shell(InteractiveShell):
     def ask_exit(self) -> None:
         """`exit()` ends nothing: later cells still have to be graded."""
 
-    def _format_exception_for_storage(self, exception: BaseException) -> dict[str, Any]:
+    def _format_exception_for_storage(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
         """IPython 9 would format its own traceback after all, for the history."""
         return {}
 

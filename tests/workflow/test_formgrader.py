@@ -47,7 +47,7 @@ def test_a_mark_typed_offline_is_saved(served):
         assert "exchange directory does not exist" not in page.inner_text("body").lower()
         page.goto(f"{address}/formgrader/submissions/{notebook}/", wait_until="networkidle")
         for markers_only in ("Rubric, for markers only", "task.hidden"):
-            assert markers_only in page.inner_text("body")
+            page.get_by_text(markers_only).first.wait_for()
         with page.expect_response(lambda response: response.request.method == "PUT") as saved:
             page.locator("#hand_picking").fill("1.5")
             page.keyboard.press("Tab")
