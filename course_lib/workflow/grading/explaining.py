@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from textwrap import indent
 from typing import Any
@@ -9,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from course_lib.teaching.checks.calls import Call, record_calls
+from course_lib.teaching.plain import to_plain
 from course_lib.teaching.problems import Problem
 from course_lib.workflow.assignment.check_cells import is_task_cell, task_in
 from course_lib.workflow.assignment.model import Assignment, Slot
 from course_lib.workflow.assignment.source import imported_modules, load_assignment
 from course_lib.workflow.course.folder import CourseFolder
-from course_lib.workflow.gradebook.current import read_outline, read_results
+from course_lib.workflow.gradebook.current import read_outline, read_results, results_in_full
 from course_lib.workflow.gradebook.handout_files import earlier_handouts
 from course_lib.workflow.gradebook.naming import find_cell, find_student
 from course_lib.workflow.gradebook.results import TaskResult
@@ -27,7 +29,7 @@ from course_lib.workflow.grading.versions import run_as_answered
 from course_lib.workflow.wording import number_text, printable
 
 _MOST_CALLS = 20
-_BRIEF, _IN_FULL = 120, 20_000  # Characters of one value.
+_BRIEF, _IN_FULL = 80, 20_000  # Characters of one value.
 
 
 def explain(
@@ -35,14 +37,19 @@ def explain(
 ) -> list[str]:
     """Run their work again, saving nothing. Without `cell`, cover each task that lost points."""
     with course.lock():
-        result = find_student(read_results(course, name), student)
+        find_student(read_results(course, name), student)
+        result = next(each for each in results_in_full(course, name) if each.student == student)
         if cell is None:
-            tasks = [t for t in result.tasks if t.points != t.max_points or t.adjustment]
+            tasks = [task for task in result.tasks if _is_in_question(task)]
         else:
             key = find_cell(read_outline(course, name), cell)
             tasks = [task for task in result.tasks if (task.notebook, task.name) == key]
         assignment = load_assignment(course, name)
-        runs = _run_again(course, assignment, student, settings) if tasks else []
+        runs = (
+            _run_again(course, assignment, student, settings)
+            if any(not t.by_hand for t in tasks)
+            else []
+        )
     room = _IN_FULL if cell else _BRIEF
     lines = [f"{student}: {number_text(result.score or 0)} of {number_text(result.max_score)}"]
     for task in tasks:
@@ -56,6 +63,11 @@ def explain(
                 )
             lines += _evidence(run, result.variant, assignment.seed, room)
     return [printable(line) for line in "\n".join(lines).expandtabs(4).split("\n")]
+
+
+def _is_in_question(task: TaskResult) -> bool:
+    lost_points = task.points is not None and task.points < task.max_points
+    return lost_points or bool(task.held or task.adjustment)
 
 
 def _run_again(
@@ -133,16 +145,21 @@ def _evidence(run: CheckRun, variant: str | None, seed: int, room: int) -> Itera
     else:
         yield _entry("Inputs", f"The data of STUDENT_ID {variant!r}.")
     seen = observation if isinstance(observation, dict) else {}
+    expected = trial.trusted_result_of(exercise.reference)
     if "result" in seen:
         yield _entry("Result", _parts(seen["result"], room))
     else:
         yield _entry("Result", Problem.read(seen.get("problem")).in_words(exercise.name))
-    title = "One right result" if exercise.properties else "Expected"
-    yield _entry(title, _parts(trial.trusted_result_of(exercise.reference), room))
+    if exercise.properties:  # Several results are right, so their properties are compared.
+        with suppress(Exception):  # A result of another form has none.
+            found = to_plain(exercise.properties(seen["result"]))
+            yield _entry("What the check found in it", _parts(found, room))
+        expected = to_plain(exercise.properties(expected))
+    yield _entry("Expected", _parts(expected, room))
 
 
 def _call(name: str, call: Call, room: int) -> str:
-    with np.printoptions(floatmode="unique", legacy="1.25"):
+    with np.printoptions(floatmode="unique", legacy="1.25", threshold=_IN_FULL):
         given = (f"{key}={' '.join(repr(value).split())}" for key, value in call.arguments.items())
         return f"{name}({', '.join(_cut(each, room) for each in given)})"
 

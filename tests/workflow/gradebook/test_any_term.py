@@ -5,6 +5,7 @@ import random
 import shutil
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import partial
 
 import pytest
 
@@ -15,6 +16,12 @@ from tests.workflow.gradebook import small_course as small
 from tests.workflow.grading.classroom import grade, hand_in, make_course
 
 START = datetime(2030, 1, 10, 12)
+CHOICES = {
+    "strict": (False, True),
+    "size_points": (2, 1),
+    "factor": (2, 3, 4),
+    "why_points": (3, 1),
+}
 
 
 @dataclass
@@ -35,7 +42,7 @@ class Term:
 
     def __init__(self, folder, seed, students):
         self.random = random.Random(seed)
-        self.source = {"strict": False, "size_points": 2, "factor": 2, "why_points": 3}
+        self.source = {key: values[0] for key, values in CHOICES.items()}
         self.released, self.policy, self.due = [2], "daily", START
         self.course = small.set_policy(make_course(folder, small.source()), self.policy)
         small.hand_out(self.course)
@@ -68,15 +75,21 @@ class Term:
         deserved = {n: self.deserved(s) if s.is_graded else None for n, s in self.students.items()}
         assert small.exported(self.course) == deserved
 
-    def step(self):
-        name = self.random.choice(sorted(self.students))
-        actions = [self.submit, self.edit, self.move_due_date, self.change_policy, self.extend]
-        if self.source == self.graded_source and self.students[name].is_graded:
-            actions += [self.mark_in_formgrader, self.adjust, self.adjust]
-            actions += [self.withdraw] * 3 * bool(self.students[name].adjusted)
-        else:
-            actions += [self.regrade] * 4
-        self.random.choice(actions)(name)
+    def steps(self):
+        """Every action once, in a random order, with the export checked after each."""
+        by_hand = [self.mark_in_formgrader, self.adjust, self.adjust, self.withdraw]
+        others = [self.submit, self.submit, self.move_due_date, self.change_policy, self.extend]
+        edits = [partial(self.edit, key) for key in CHOICES]
+        actions = [*by_hand, *others, *edits]
+        self.random.shuffle(actions)
+        for action in actions:
+            name = self.random.choice(sorted(self.students))
+            is_current = self.source == self.graded_source and self.students[name].is_graded
+            if action in by_hand and not is_current:
+                self.regrade()
+                self.check()
+            action(name)
+            self.check()
 
     def submit(self, name):
         student, choice = self.students[name], self.random.choice
@@ -91,16 +104,14 @@ class Term:
         stamp = f"{student.handed_in - timedelta(hours=5)} -0500".encode()
         hand_in(self.course, name, {"ps1.ipynb": work, "timestamp.txt": stamp})
 
-    def edit(self, _):
-        options = {"strict": (False, True), "size_points": (1, 2), "why_points": (1, 3)}
-        key, values = self.random.choice([*options.items(), ("factor", (2, 3, 4))])
-        self.source[key] = self.random.choice([v for v in values if v != self.source[key]])
+    def edit(self, key, _):
+        self.source[key] = self.random.choice([v for v in CHOICES[key] if v != self.source[key]])
         small.write_source(self.course, **self.source)
         if key == "factor":
             small.hand_out(self.course)
             self.released.append(self.source[key])
 
-    def regrade(self, _=None):
+    def regrade(self):
         grade(self.course)
         self.graded_source = dict(self.source)
         mark(self.course, "ps1")
@@ -136,6 +147,8 @@ class Term:
         adjust(self.course, "ps1", name, cell, points, "On appeal.")
 
     def withdraw(self, name):
+        if not self.students[name].adjusted:
+            self.adjust(name)
         cell, _ = self.students[name].adjusted.popitem()
         adjust(self.course, "ps1", name, cell, None, "")
 
@@ -156,16 +169,14 @@ class Term:
         return fresh
 
 
-def run_term(folder, seed, students, steps):
+def run_term(folder, seed, students, rounds):
     term = Term(folder / "lived", seed, students)
-    for _ in range(steps):
-        term.step()
-        term.check()
+    for _ in range(rounds):
+        term.steps()
     term.regrade()
     term.check()
     assert small.exported(term.course) == small.exported(term.afresh(folder / "fresh"))
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_the_export_equals_the_arithmetic_and_a_fresh_folders(tmp_path, seed):
-    run_term(tmp_path, seed, students=3, steps=20)
+def test_the_export_equals_the_arithmetic_and_a_fresh_folders(tmp_path):
+    run_term(tmp_path, seed=1, students=4, rounds=2)

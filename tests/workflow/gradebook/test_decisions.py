@@ -111,5 +111,6 @@ def test_a_failed_assertion_is_explained_with_its_values_and_nothing_is_saved(co
     before = snapshot(course.root)
     printed = run("explain", "ps1", "b")
     assert "AssertionError: size(-5) == 5\n    size(-5) is -5" in printed
+    assert "Answer:\n    size = lambda x: x" in printed
     assert "check_scale" not in printed
     assert snapshot(course.root) == before

@@ -33,6 +33,12 @@ def test_work_is_graded_on_the_question_that_it_was_set(course):
     assert "Multiply a number by 2" in small.page(course, "a")
 
 
+def test_a_handout_of_which_only_nbgrader_knows_is_recognised(course):
+    shutil.rmtree(course.records("ps1") / "handouts")
+    small.write_source(course, strict=True, factor=3)
+    assert scale_points(grade(course)) == {"a": 8, "b": 8}
+
+
 def test_points_are_held_where_the_earlier_check_is_lost(course):
     shutil.rmtree(course.records("ps1") / "handouts")
     shutil.rmtree(course.release("ps1"))
