@@ -65,7 +65,8 @@ def _change_of_value(got: Any, expected: Any) -> str:
     if not isinstance(expected, float | list) or not numbers_in(expected) or not is_finite(got):
         return ""
     change = simple_change([got], [Call({}, expected)], _is_close)
-    by_chance = change and not isinstance(expected, list) and change.name.startswith("one_too")
+    likely = ("one_too_high", "one_too_low", "fraction_lost")
+    by_chance = change and not isinstance(expected, list) and change.name in likely
     return change.words if change and not by_chance else ""
 
 

@@ -8,8 +8,9 @@ import copy
 import inspect
 import itertools
 import textwrap
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -137,15 +138,25 @@ def _with_altered_arguments(reference: Function, names: list[str]) -> Iterator[M
 
 def _with_altered_code(reference: Function, names: list[str]) -> Iterator[Mutant]:
     try:
-        definition = ast.parse(textwrap.dedent(inspect.getsource(reference))).body[0]
+        altered = _compiled(textwrap.dedent(inspect.getsource(reference)), tuple(names))
     except (OSError, SyntaxError, TypeError):
         return
+    outside = {**reference.__globals__, **inspect.getclosurevars(reference).nonlocals}
+    for finding, code in altered:
+        scope = dict(outside)
+        exec(code, scope)
+        yield finding, scope["mutant"]
+
+
+@lru_cache(maxsize=64)  # A whole class is judged against one reference.
+def _compiled(source: str, names: tuple[str, ...]) -> list[tuple[Finding, CodeType]]:
+    definition = ast.parse(source).body[0]
     if not isinstance(definition, ast.FunctionDef):
-        return
+        return []
+    definition.name = "mutant"
     definition.returns, definition.decorator_list = None, []
     for argument in definition.args.args:
         argument.annotation = None
-    outside = {**reference.__globals__, **inspect.getclosurevars(reference).nonlocals}
     nodes = list(ast.walk(definition))
     # The memo makes a copy take the replacement for each node that it lists.
     memos = [(found, {id(node): new}) for node in nodes for found, new in _slips(node, names)]
@@ -156,11 +167,12 @@ def _with_altered_code(reference: Function, names: list[str]) -> Iterator[Mutant
     memos += [(finding, memo) for finding, memo in everywhere.items() if len(memo) > 1]
     memos += [(found, {id(node): new}) for node in nodes for found, new in _regroupings(node)]
     memos += _wrong_quantities(nodes, names)
-    for finding, memo in memos:
-        altered = ast.Module([copy.deepcopy(definition, memo)], [])
-        scope = dict(outside)
-        exec(compile(ast.fix_missing_locations(altered), "<mutant>", "exec"), scope)
-        yield finding, scope[definition.name]
+
+    def altered(memo: dict[int, ast.AST]) -> CodeType:
+        module = ast.Module([copy.deepcopy(definition, memo)], [])
+        return compile(ast.fix_missing_locations(module), "<mutant>", "exec")
+
+    return [(finding, altered(memo)) for finding, memo in memos]
 
 
 def _regroupings(node: ast.AST) -> Iterator[tuple[Finding, ast.AST]]:
@@ -182,7 +194,7 @@ def _regroupings(node: ast.AST) -> Iterator[tuple[Finding, ast.AST]]:
 
 
 def _wrong_quantities(
-    nodes: list[ast.AST], arguments: list[str]
+    nodes: list[ast.AST], arguments: Sequence[str]
 ) -> Iterator[tuple[Finding, dict[int, ast.AST]]]:
     """An argument where the reference has something that it worked out from the arguments."""
     names = [node for node in nodes if isinstance(node, ast.Name)]
@@ -193,7 +205,7 @@ def _wrong_quantities(
             yield Finding("wrong_quantity", words), {id(name): ast.Name(other, ast.Load())}
 
 
-def _slips(node: ast.AST, names: list[str]) -> Iterator[tuple[Finding, ast.AST]]:
+def _slips(node: ast.AST, names: Sequence[str]) -> Iterator[tuple[Finding, ast.AST]]:
     match node:
         case ast.Attribute(value, name, ast.Load()):
             for other in _others(name, _CONFUSED):
