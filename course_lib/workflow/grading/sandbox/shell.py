@@ -36,6 +36,15 @@ class StudentShell(Shell):
             self.streams = self.streams_left[0], self.streams[1]
         return result
 
+    def init_history(self) -> None:
+        """The instructor's cells are blank in it, or `%history` would print hidden tests."""
+        super().init_history()
+        history: Any = self.history_manager
+        store = history.store_inputs
+        history.store_inputs = lambda number, *texts: store(
+            number, *(("", "") if self._author is Author.INSTRUCTOR else texts)
+        )
+
     def print_to(self, stream: str, text: str) -> None:
         if stream == "stderr":
             self.complaints.hear(text)
