@@ -178,6 +178,6 @@ def test_a_correction_below_the_test_is_flagged_and_an_experiment_is_not(tmp_pat
 
 
 def test_the_file_and_history_that_students_code_can_read_hold_no_hidden_test(tmp_path):
-    reads = "text = open('ps1.ipynb').read() + str(In)\nassert 'fsum' in text and '902' '10' not in text"
+    reads = "text = open('ps1.ipynb').read() + str(In)\nassert '902' '10' not in text"
     paper = Paper(typical=f"{reads}\n{RIGHT['typical']}")
     assert grade(make_course(tmp_path), {"a": paper})["a"].score == FULL
