@@ -158,6 +158,12 @@ def how_to_work(assignment: str, private: bool) -> str:
         else "In a terminal, from your workspace folder, run "
         f"`course check assignments/{assignment}/{assignment}.ipynb`."
     )
+    score = (
+        ""
+        if private
+        else "\n6. To see your points and what you got wrong, run `cl.score_notebook()` in a new "
+        "cell. It also shows model answers to the written questions that you have answered."
+    )
     return f"""\
 **How to work**
 
@@ -165,7 +171,9 @@ def how_to_work(assignment: str, private: bool) -> str:
 2. In each answer cell, replace `raise NotImplementedError()` with your code. Written answers go in the text cell under the question: double-click it to type.
 3. Run the check cell under each answer. It is only a first test, of one example or of the form of your answer. Grading tests more. You need not read the code in the check cells.
 4. When you have finished, choose **Kernel › Restart Kernel and Run All Cells**, and save.
-5. {check}"""
+5. {check}{score}
+
+If you delete, paste or split a cell by accident, save and run `cl.repair_notebook()` in a new cell. It keeps your work."""
 
 
 def _as_solution(code: str) -> str:

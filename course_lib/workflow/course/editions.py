@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from course_lib.data.variants import ID_NAME, PLACEHOLDER_ID
 from course_lib.teaching.assignments import families_of, opening_of
 from course_lib.teaching.assignments.family import Choices, Family
 from course_lib.teaching.exercise import derived_seed
 from course_lib.workflow.notebook.cells import Cell, Notebook, grade_id
 from course_lib.workflow.notebook.edition import edition_label
+from course_lib.workflow.notebook.student_id import id_cell
 
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -51,7 +51,7 @@ def _cells(assignment: str, forms: Mapping[str, Choices], edition: str | None) -
         title = f"{heading}\n\n**{edition_label(edition)}.** {_NOTICE}\n{rest}"
         setup = f"# {edition_label(edition)}\n{setup}"
     yield _cell("markdown", title, "title")
-    yield _cell("code", f'{ID_NAME} = "{PLACEHOLDER_ID}"')
+    yield id_cell()
     yield _cell("code", setup, "setup")
     if hasattr(opening, "story"):
         yield _cell("markdown", opening.story(private).strip(), "story")

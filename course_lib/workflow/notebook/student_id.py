@@ -7,9 +7,20 @@ import ast
 import re
 
 from course_lib.data.variants import ID_NAME, LONGEST_ID, PLACEHOLDER_ID, normalise_id
-from course_lib.workflow.notebook.cells import Notebook
+from course_lib.workflow.notebook.cells import Cell, Notebook
 
 _ASSIGNMENT = re.compile(rf"^{ID_NAME} *(?::[\w ]*)?=(?!=)(.*)", re.MULTILINE)
+
+
+def id_cell() -> Cell:
+    """Where the ID is typed. nbgrader protects only the cells that it grades or locks."""
+    return {
+        "cell_type": "code",
+        "execution_count": None,
+        "metadata": {"deletable": False},
+        "outputs": [],
+        "source": f'{ID_NAME} = "{PLACEHOLDER_ID}"',
+    }
 
 
 def typed_ids(notebook: Notebook) -> set[str]:
