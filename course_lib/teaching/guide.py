@@ -2,10 +2,10 @@
 
 import sys
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
 from course_lib.teaching import lessons, progress_log
-from course_lib.teaching.display.figures import use_style
 from course_lib.teaching.display.listings import show_code, solution_code
 from course_lib.teaching.display.notices import show_notice, show_verdict
 from course_lib.teaching.display.quiz import show_quiz
@@ -16,6 +16,8 @@ from course_lib.teaching.judging import Outcome, check_in
 
 def lesson(number: int) -> "Lesson":
     """Open a lesson's checks and quiz, and give figures the course's style."""
+    from course_lib.teaching.display.figures import use_style  # A web page has no matplotlib.
+
     use_style()
     opened = Lesson(number)
     if opened.votes:
@@ -24,6 +26,9 @@ def lesson(number: int) -> "Lesson":
 
 
 class Lesson:
+    _HOW_TO_GET_A_HINT = 'Run `lesson.hint("{name}")` in a new cell.'
+    _HOW_TO_GET_A_SOLUTION = '`lesson.solution("{name}")` shows a solution.'
+
     def __init__(self, number: int) -> None:
         content = lessons.content(number)
         self.number = number
@@ -38,9 +43,11 @@ class Lesson:
 
     def check(self, name: str) -> None:
         """Judge what the notebook now holds under `name`."""
-        if not (exercise := self._find(name)):
-            return
-        verdict = check_in(exercise, sys._getframe(1).f_globals)
+        if exercise := self._find(name):
+            self._check_in(exercise, sys._getframe(1).f_globals)
+
+    def _check_in(self, exercise: Exercise, namespace: Mapping[str, Any]) -> Outcome:
+        verdict = check_in(exercise, namespace)
         if verdict.outcome is not Outcome.NOT_ATTEMPTED:
             progress_log.record(self.number, exercise.name, verdict.outcome)
         show_verdict(verdict, verdict.detail)
@@ -49,7 +56,8 @@ class Lesson:
             if self._wrong_tries[exercise.name] > 1:
                 self.hint(exercise.name)
             else:
-                show_notice("For a hint", f'Run `lesson.hint("{exercise.name}")` in a new cell.')
+                show_notice("For a hint", self._HOW_TO_GET_A_HINT.format(name=exercise.name))
+        return verdict.outcome
 
     def hint(self, name: str) -> None:
         """Show the hints so far, and one more."""
@@ -60,7 +68,7 @@ class Lesson:
         for number, hint in enumerate(given, start=1):
             show_notice(f"Hint {number} of {len(exercise.hints)}", hint)
         if len(given) == len(exercise.hints):
-            show_notice("No more hints", f'`lesson.solution("{exercise.name}")` shows a solution.')
+            show_notice("No more hints", self._HOW_TO_GET_A_SOLUTION.format(name=exercise.name))
 
     def solution(self, name: str) -> None:
         if exercise := self._find(name):

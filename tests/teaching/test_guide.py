@@ -7,10 +7,9 @@ from course_lib.teaching.display import notices
 
 
 @pytest.fixture
-def shown(monkeypatch):
-    bundles = []
-    monkeypatch.setattr(notices, "display", lambda bundle, **options: bundles.append(bundle))
-    yield bundles
+def shown():
+    with notices.collected() as bundles:
+        yield bundles
     plt.close("all")
 
 

@@ -2,9 +2,9 @@
 
 import html
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
-
-from IPython.display import display
 
 from course_lib.teaching.display import colors
 from course_lib.teaching.judging import Outcome, Verdict
@@ -15,6 +15,7 @@ _HEADINGS = {
     Outcome.WRONG: ("Not yet", "bad"),
     Outcome.NOT_ATTEMPTED: ("Not attempted", "neutral"),
 }
+_collections: list[list[dict[str, Any]]] = []
 
 
 def inline_html(text: str) -> str:
@@ -27,7 +28,22 @@ def inline_html(text: str) -> str:
 
 
 def publish(bundle: dict[str, Any], metadata: dict[str, Any] | None = None) -> None:
-    display(bundle, raw=True, metadata=metadata or {})
+    if _collections:
+        _collections[-1].append(bundle)
+    else:
+        from IPython.display import display  # A web page has no IPython.
+
+        display(bundle, raw=True, metadata=metadata or {})
+
+
+@contextmanager
+def collected() -> Iterator[list[dict[str, Any]]]:
+    """Inside, whatever is published goes into this list, and not to a notebook."""
+    _collections.append([])
+    try:
+        yield _collections[-1]
+    finally:
+        _collections.pop()
 
 
 def show_notice(heading: str, text: str, tone: str = "neutral") -> None:

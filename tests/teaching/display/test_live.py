@@ -21,17 +21,17 @@ def browser():
 
 
 @pytest.fixture
-def page_of(browser, monkeypatch):
-    shown = []
-    monkeypatch.setattr(notices, "display", lambda bundle, **_: shown.append(bundle["text/html"]))
+def page_of(browser):
     page = browser.new_page(has_touch=True)
 
     def opened():
         after = "<p>The answer</p><h2>Next</h2><p>More</p>"
-        page.set_content(f"<article><div>{''.join(shown)}</div>{after}</article>")
+        html = "".join(bundle["text/html"] for bundle in shown)
+        page.set_content(f"<article><div>{html}</div>{after}</article>")
         return page
 
-    yield opened
+    with notices.collected() as shown:
+        yield opened
     page.close()
 
 
