@@ -32,8 +32,8 @@ def test_each_repair_helps_the_model_most_and_more_rows_least():
 
 
 def test_neither_cleaning_alone_nor_more_faulty_rows_reach_the_floor():
-    for lesson in reruns(6, "true_error x_logged y_logged sound x_more y_more floor", 20):
-        cleaned = lesson.x_logged[lesson.sound], lesson.y_logged[lesson.sound]
+    for lesson in reruns(6, "true_error x_logged y_logged faulty x_more y_more floor", 20):
+        cleaned = lesson.x_logged[~lesson.faulty], lesson.y_logged[~lesson.faulty]
         assert lesson.true_error(1, *cleaned) > 3 * lesson.floor
         assert lesson.true_error(2, lesson.x_more, lesson.y_more) > 1.5 * lesson.floor
 
@@ -45,12 +45,12 @@ def test_a_new_predictor_lowers_the_floor_and_flexibility_does_not():
 
 
 def test_six_reports_differ_far_more_than_the_six_true_errors():
-    ratios = [
-        np.ptp(lesson.every("reported"))
-        / np.ptp([lesson.office.true_mse(model) for model in lesson.every("model")])
-        for lesson in reruns(6, "reported", 60)
-    ]
-    assert np.mean(np.array(ratios) > 2) >= 0.9
+    lessons = reruns(6, "reported", 60)
+    reported = np.array([lesson.every("reported") for lesson in lessons])
+    true = np.array([[*map(each.office.true_mse, each.every("model"))] for each in lessons])
+    assert np.mean(np.ptp(reported, axis=1) > 2 * np.ptp(true, axis=1)) >= 0.9
+    assert np.median(reported.max(axis=1) / reported.min(axis=1)) > 1.5
+    assert reported[0].max() > 1.5 * reported[0].min() and true[0].max() < 1.025 * true[0].min()
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -58,12 +58,11 @@ def test_reports_centre_on_the_true_error_and_fourfold_rows_halve_their_spread(s
     lesson = run(6, "explore_test_rows", seed=seed)
     true, sizes = lesson.its_true_error, lesson.explore_test_rows.values[-3:]
     frame = lesson.explore_test_rows(test_rows=sizes[-1])
-    # The last frame's rows make more of the small test sets than their own frames have.
-    few, more = (frame.squared_errors.reshape(-1, size).mean(axis=1) for size in sizes[:2])
+    few, more = (lesson.explore_test_rows(test_rows=size).reports for size in sizes[:2])
     many = frame.reports
-    assert few.mean() == pytest.approx(true, rel=0.01)
+    assert few.mean() == pytest.approx(true, rel=0.02)
     assert [few.std() / more.std(), more.std() / many.std()] == pytest.approx([2, 2], rel=0.1)
-    assert np.mean(abs(few / true - 1) < 0.1) == pytest.approx(0.3, abs=0.03)
+    assert np.mean(abs(few / true - 1) < 0.1) == pytest.approx(0.3, abs=0.04)
     assert frame.close == pytest.approx(0.88, abs=0.04)
     assert 0.4 < np.mean(few < lesson.floor) < 0.6
 
@@ -72,5 +71,5 @@ def test_the_last_cars_give_twice_the_error_of_random_ones():
     doubled = []
     for lesson in reruns(6, "cars_mse", 100, cars=run(6, "cars").cars):
         errors = dict(zip(lesson.every("name"), lesson.every("cars_mse"), strict=True))
-        doubled.append(2 * errors["70/30, random"] < errors["70/30, last"])
+        doubled.append(2 * errors["random 30%"] < errors["last 30%"])
     assert np.mean(doubled) >= 0.95

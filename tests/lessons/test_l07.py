@@ -35,10 +35,14 @@ def test_on_the_cars_the_estimate_and_the_choice_move_but_the_line_loses(seed):
     assert 0.3 < np.mean(quadratic < cubic) < 0.7
 
 
+def test_seven_of_the_first_ten_analysts_choose_degree_seven():
+    assert np.sum(run(7, "winners").winners[:10] == 7) == 7
+
+
 def test_a_small_test_set_is_noisy_and_a_large_one_pessimistic():
     lesson = run(7, "low middle high true_error", seed=1)
     bars = np.transpose([*map(lesson.every, ["low", "middle", "high"])]) / lesson.true_error
-    small, usual, large = (bars[lesson.percents.index(percent)] for percent in (5, 30, 70))
+    small, usual, large = (bars[[*lesson.reported].index(percent)] for percent in (5, 30, 70))
     assert small[0] < 0.25 and small[1] < 1 and small[2] > 2
     assert np.ptp(usual) < 0.7 * min(np.ptp(small), np.ptp(large))
     assert usual[1] == pytest.approx(1, abs=0.12)

@@ -47,10 +47,13 @@ def test_the_one_fit_exercise_objects_to_refitting_and_not_to_loops():
 
 
 def test_the_last_two_columns_agree_and_the_largest_flat_has_most_leverage_and_miss():
-    lesson = run(8, "residuals leverage looped")
-    misses = lesson.looped.residuals
-    assert lesson.residuals / (1 - lesson.leverage) == pytest.approx(misses)
-    assert lesson.leverage.argmax() == abs(misses).argmax() == len(misses) - 1
+    lesson = run(8, "residuals h looped")
+    misses, leverage = lesson.looped.residuals, np.array(lesson.every("h"))
+    assert leverage == pytest.approx(leverages(lesson.area, 1))
+    assert lesson.residuals / (1 - leverage) == pytest.approx(misses)
+    assert leverage.argmax() == abs(misses).argmax() == len(misses) - 1
+    assert round(leverage[-1], 2) == 0.8
+    assert lesson.area[abs(lesson.residuals).argmax()] == 64
 
 
 @pytest.mark.parametrize("degree", [1, 4])

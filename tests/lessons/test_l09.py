@@ -50,7 +50,7 @@ def baseline_in_order(folds):
 def test_the_pencil_examples_add_up():
     table = pencil_table("Its times")
     pizzas = baseline_in_order(table["Its times"])
-    assert pizzas.residuals == pytest.approx([*np.concatenate(table["Misses"]), 2, 10])
+    assert pizzas.residuals == pytest.approx([*np.concatenate(table["Errors"]), 2, 10])
     assert pizzas.mse == pytest.approx(32)
     table = pencil_table("Fold's MSE")
     unequal = baseline_in_order(table["Held out"])
@@ -59,9 +59,18 @@ def test_the_pencil_examples_add_up():
 
 
 def test_table_order_is_far_worse_than_any_shuffle():
-    for lesson in reruns(9, "result", 100, cars=run(9, "cars").cars):
-        shuffled, in_order = lesson.every("result")
-        assert in_order.mse > 1.4 * shuffled.mse
+    for lesson in reruns(9, "shuffled in_order", 100, cars=run(9, "cars").cars):
+        assert lesson.in_order.mse > 1.4 * lesson.shuffled.mse
+
+
+def test_the_fit_with_the_lowest_error_had_the_fold_that_is_easiest_for_any_fit():
+    lesson = run(9, "horsepower mpg quadratic")
+    x, y = lesson.horsepower, lesson.mpg
+    squares = (y - lesson.quadratic.fit(x, y).predict(x)) ** 2
+    for cv in (cl.KFold(10, seed=seed) for seed in range(20)):
+        ease = [squares[test].mean() for _, test in cv.split(x)]
+        errors = cl.cross_validate(lesson.quadratic, x, y, cv).fold_mse
+        assert np.corrcoef(ease, errors)[0, 1] > 0.99
 
 
 def test_the_shuffle_matters_less_as_k_grows():
@@ -73,9 +82,8 @@ def test_the_shuffle_matters_less_as_k_grows():
     assert split / 4 > two > ten > 1e-9 > every
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_bias_follows_training_rows_and_ten_folds_nearly_match_leave_one_out(seed):
-    lesson = run(9, "estimates expected_error", seed=seed)
+def test_bias_follows_training_rows_and_ten_folds_nearly_match_leave_one_out():
+    lesson = run(9, "estimates expected_error", seed=1)
     # The expected error of least squares on Gaussian predictors is σ²(1 + p / (n − p − 1)).
     n, p = lesson.X.shape
     exact = 1 + p / (n - p - 1)

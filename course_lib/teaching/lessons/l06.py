@@ -1,4 +1,4 @@
-"""Lesson 06, Three sources of error: exercises and quiz."""
+"""Lesson 06, Three sources of error: exercises, votes and quiz."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ import course_lib as cl
 from course_lib.stats.inputs import Floats
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Choice
 
 
 def reducible_share(true_rmse: float, noise_sd: float) -> float:
@@ -122,7 +123,7 @@ BATCH_ERRORS = Exercise(
 
 def shrinks() -> dict[str, str]:
     return {
-        "units": "reducible",  # sounder training data move the fit towards the truth
+        "units": "reducible",  # better training data move the fit towards the truth
         "scan": "irreducible",  # new information explains part of what was noise
         "audit": "test-data variation",  # the same model, measured more precisely
         "archive": "reducible",  # more training rows lower the variance
@@ -171,7 +172,7 @@ SHRINKS = Exercise(
             rows_lower_the_floor=lambda: shrinks() | {"archive": "irreducible"},
         ),
         mistake(
-            "The archive adds training rows, which cut the model's variance. That is part of its "
+            "The archive adds training rows, which lower the model's variance. That is part of its "
             "real error. Test-data variation is about the rows that you score it on.",
             section="Reducible error",
             variance_is_variation=lambda: shrinks() | {"archive": "test-data variation"},
@@ -180,6 +181,40 @@ SHRINKS = Exercise(
 )
 
 EXERCISES = [REDUCIBLE_SHARE, BATCH_ERRORS, SHRINKS]
+
+VOTES = [
+    Choice(
+        "largest_gain",
+        "Which of the four steps will lower the true error most?",
+        options=[
+            "Using a curve",
+            "Leaving out the meter failures",
+            "Leaving out the blanks",
+            "Having 1,000 days",
+        ],
+        answer="Using a curve",
+        why="A line is far from this truth, however good its rows are.",
+    ),
+    Choice(
+        "six_reports",
+        "How much higher will the highest of the six test errors be than the lowest?",
+        options=["About 2% higher", "About 20% higher", "More than 50% higher"],
+        answer="More than 50% higher",
+        why="A mean of only 20 or 30 squared errors depends a lot on which rows they are.",
+    ),
+    Choice(
+        "below_the_floor",
+        "With 30 test rows, how often will the test error be below the noise floor?",
+        options=[
+            "Never",
+            "About one time in twenty",
+            "About half of the time",
+            "Nearly every time",
+        ],
+        answer="About half of the time",
+        why="The noise floor limits the true error. A test error also has luck in it.",
+    ),
+]
 
 QUIZ = [
     Question(
@@ -193,7 +228,7 @@ QUIZ = [
                 "True error has just those two parts. Test rows change only what we report."
             ),
             "It is another name for the variance in bias² + variance + σ².": (
-                "That variance comes from the training rows. This is there even for a frozen model."
+                "That variance comes from the training rows. This is there even for one fixed fit."
             ),
             "It is the part of the noise floor that more rows can remove.": (
                 "No number of rows, training or test, moves the noise floor."
@@ -202,13 +237,13 @@ QUIZ = [
     ),
     Question(
         "The noise floor is 100. On 20 properly held-out rows, a model's MSE is 80. What is the "
-        "likeliest reason?",
+        "most likely reason?",
         right=(
             "Those 20 rows happened to have less noise than usual.",
             "The floor limits the true error. A small test set often lands below it.",
         ),
         wrong={
-            "The model has learnt to predict some of the noise.": (
+            "The model may have learnt to predict some of the noise.": (
                 "A new row's noise is just what these predictors cannot tell you."
             ),
             "The model has overfitted, which pushes error below the floor.": (
@@ -231,7 +266,7 @@ QUIZ = [
                 "Rows shrink reducible error, and there is almost none left."
             ),
             "Switching to a much more flexible model": (
-                "The fit is already close to the truth. There is only noise left to chase."
+                "The fit is already close to the truth. Only noise is left to fit."
             ),
             "Holding out a much larger set of test rows": (
                 "You would know the error more precisely, and it would be just as high."
@@ -243,14 +278,14 @@ QUIZ = [
         "will a hundred times as many training rows do?",
         right=(
             "Give a steadier fit that is still about 10% too low",
-            "Rows cut variance. A fault that always pushes one way causes bias, which stays.",
+            "The variance falls. But a fault that always pushes one way causes bias, which stays.",
         ),
         wrong={
             "Average the zeros away, leaving an accurate fit": (
                 "One row in ten is still a zero, and every zero pulls the fit the same way."
             ),
             "Make the fit far worse, since there are many more zeros": (
-                "There are many more sound rows too. The share of zeros is what matters."
+                "There are many more good rows too. The share of zeros is what matters."
             ),
         },
     ),
@@ -258,18 +293,18 @@ QUIZ = [
         "Two analysts fit the same kind of model to one table, with different random splits. Their "
         "test MSEs, on 30 rows each, are 52 and 67. What can you conclude?",
         right=(
-            "Very little: test sets that small often differ by as much.",
+            "The two fits can be equally good, with different luck.",
             "The six analysts' reports differed widely, for models that were almost equally good.",
         ),
         wrong={
-            "The first analyst's model will predict new rows better.": (
-                "It may or may not. Most of such a gap is usually the luck of the test rows."
+            "The first fit is probably about 20% better on new rows.": (
+                "Most of such a gap is usually the luck of the test rows."
             ),
             "The first split is the better one, and should be reported.": (
                 "Picking the split with the lowest score reports good luck as if it were skill."
             ),
-            "One of them has made a mistake in fitting or scoring.": (
-                "Faultless work gives different scores on different rows."
+            "One of them has probably made a mistake.": (
+                "Correct work gives different errors on different rows."
             ),
         },
     ),

@@ -1,4 +1,4 @@
-"""Lesson 07, The test-set method: exercises and quiz."""
+"""Lesson 07, The test-set method: exercises, votes and quiz."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from course_lib.stats.inputs import Floats, Rows
 from course_lib.stats.splits import other_rows
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Choice
 
 
 def holdout_mse(model: Any, x: Floats, y: Floats, test: Rows) -> float:
@@ -203,11 +204,28 @@ AUDIT = Exercise(
 
 EXERCISES = [HOLDOUT_MSE, WIN_SHARE, AUDIT]
 
+VOTES = [
+    Choice(
+        "agreement",
+        "How many of the 200 analysts will choose the most popular degree?",
+        options=["Fewer than half", "About three quarters", "Nearly all of them"],
+        answer="Fewer than half",
+        why="Most of the degrees predict about equally well, so the split decides between them.",
+    ),
+    Choice(
+        "nearest_rule",
+        "Which way of splitting will usually report an error nearest to the true error?",
+        options=["At random", "Hand-picking", "Stratifying"],
+        answer="Stratifying",
+        why="Its test rows always have the same share of spikes as future days will have.",
+    ),
+]
+
 QUIZ = [
     Question(
         "Why are the test rows picked at random, and not taken from the bottom of the table?",
         right=(
-            "The table may be sorted, so that its last rows are not typical.",
+            "In a sorted table, the last rows are not typical.",
             "A random pick resembles the whole table, whatever order the rows came in.",
         ),
         wrong={
@@ -226,16 +244,16 @@ QUIZ = [
         "On one 70/30 split of 150 rows, model P has a test MSE of 20.1 and model Q of 20.3. What "
         "can you conclude?",
         right=(
-            "Very little: another split might reverse the order.",
+            "The gap is too small for one split to put them in order.",
             "With 45 test rows, a gap of 1% is usually well within the luck of the split.",
         ),
         wrong={
-            "P predicts better, as both faced the same test rows.": (
-                "Sharing the rows makes the contest fairer, but close models still trade places "
+            "P is a little better, because both had the same test rows.": (
+                "The same rows make it fairer, but similar models still change places "
                 "from split to split."
             ),
-            "Q is overfitting, as its test error is the higher one.": (
-                "Two test errors cannot show that. Q might be too stiff, or merely unlucky."
+            "Q is probably overfitting, because its error is higher.": (
+                "Two test errors cannot show that. Q might be underfitting, or only unlucky."
             ),
             "The true errors of both lie between 20.1 and 20.3.": (
                 "They share one split's luck, so both scores can be far too high or too low "
@@ -252,7 +270,7 @@ QUIZ = [
         ),
         wrong={
             "The estimate tends to be too low.": (
-                "The test rows are still unseen, so there is no optimism, and the model is weaker."
+                "The test rows are still held out, so there is no optimism, and the fit is weaker."
             ),
             "The estimate gets nearer the truth.": (
                 "It measures the 12-row model well, but that is not the model that you will use."
@@ -266,14 +284,14 @@ QUIZ = [
         "A few days in your table have real spikes in demand, and more will come. What should you "
         "do with them?",
         right=(
-            "Give each side its share of them, by a rule fixed beforehand.",
-            "That is stratifying. The test rows then resemble the days to come.",
+            "Give each side its share of them, at random.",
+            "That is stratifying. The test rows are then like future days.",
         ),
         wrong={
             "Move them into the training rows, so that the model learns them.": (
                 "The test would then have no hard days in it, and report too low an error."
             ),
-            "Move them into the test rows, to be on the safe side.": (
+            "Move them into the test rows, to be safe.": (
                 "The test would have more than its share, and report too high an error."
             ),
             "Delete them, since they hide the pattern of ordinary days.": (
@@ -284,12 +302,12 @@ QUIZ = [
     Question(
         "With two million rows and a simple model, a colleague holds out only 2%. Is that enough?",
         right=(
-            "Very likely: 40,000 test rows give a steady mean.",
+            "Yes: 40,000 test rows give a steady mean.",
             "The luck of a test set depends on its number of rows, not on its share of the table.",
         ),
         wrong={
-            "No: a fair test needs about 30% of the rows.": (
-                "30% is a custom for small tables. A random pick of any size is fair."
+            "Probably not: a fair test needs about 30%.": (
+                "30% is a habit for small tables. A random pick of any size is fair."
             ),
             "No: with 98% to train on, the model will overfit.": (
                 "More training rows make overfitting less of a danger, not more."

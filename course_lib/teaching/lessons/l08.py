@@ -1,4 +1,4 @@
-"""Lesson 08, Leave-one-out: exercises and quiz."""
+"""Lesson 08, Leave-one-out: exercises, votes and quiz."""
 
 import sys
 from types import FrameType
@@ -10,6 +10,7 @@ import course_lib as cl
 from course_lib.stats.inputs import Floats
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Choice, Guess
 
 _READY_MADE = ("cross_validate", "error_curve", "cross_val_score", "cross_val_predict")
 _REFITTING = ("fit", "polyfit", "lstsq", "delete")
@@ -21,11 +22,11 @@ def _flats(rng: np.random.Generator, n: int) -> tuple[Floats, Floats]:
 
 
 def loo_mse(model: Any, x: Floats, y: Floats) -> float:
-    misses = []
+    errors = []
     for row in range(len(y)):
         model.fit(np.delete(x, row), np.delete(y, row))
-        misses.append(y[row] - model.predict(x)[row])
-    return float(np.mean(np.square(misses)))
+        errors.append(y[row] - model.predict(x)[row])
+    return float(np.mean(np.square(errors)))
 
 
 def _all_residuals(model: Any, x: Floats, y: Floats) -> Floats:
@@ -55,9 +56,9 @@ LOO_MSE = Exercise(
     forbids=_READY_MADE,
     section="Every row takes a turn",
     hints=[
-        "Two lines go inside the loop: one fits, and one appends to `misses`.",
+        "Two lines go inside the loop: one fits, and one appends to `errors`.",
         "Delete the row from both arrays: `model.fit(np.delete(x, row), np.delete(y, row))`.",
-        "The miss is `y[row]` minus the prediction for that row. `np.square` squares a list.",
+        "The error is `y[row]` minus the prediction for that row. `np.square` squares a list.",
     ],
     mistakes=[
         Mistake(
@@ -66,25 +67,25 @@ LOO_MSE = Exercise(
             "was and returns a copy, so fit to what it returns.",
         ),
         mistake(
-            "Each fit is scored on all the rows, most of which it has seen. Keep only the miss at "
+            "Each fit is scored on all the rows, most of which it has seen. Keep only the error at "
             "`row`.",
             scored_every_row=lambda *given: float(np.mean(_all_residuals(*given) ** 2)),
         ),
-        Mistake(never_squared, "The misses are not squared, so those above and below cancel."),
+        Mistake(never_squared, "The errors are not squared, so those above and below cancel."),
         mistake(
-            "This squares the mean miss. Square each one first.",
+            "This squares the mean error. Square each one first.",
             squared_the_mean=lambda *given: never_squared(*given) ** 2,
         ),
         mistake(
-            "This is the sum of the squared misses. Divide by the number of rows.",
+            "This is the sum of the squared errors. Divide by the number of rows.",
             added_up=lambda model, x, y: len(y) * loo_mse(model, x, y),
         ),
         mistake(
-            "Only the first row's miss is counted. Is `return` inside the loop?",
+            "Only the first row's error is counted. Is `return` inside the loop?",
             first_row_only=lambda *given: float(_all_residuals(*given)[0, 0] ** 2),
         ),
         mistake(
-            "Only the last row's miss is counted. Keep every miss: start the list before the "
+            "Only the last row's error is counted. Keep every error: start the list before the "
             "loop, and `append` inside it.",
             last_row_only=lambda *given: float(_all_residuals(*given)[-1, -1] ** 2),
         ),
@@ -164,7 +165,8 @@ LINE_LOO_MSE = Exercise(
     section="One fit is enough",
     hints=[
         "You need two arrays: the residuals of one line fitted to all the rows, and the leverages.",
-        "The cell above computes both for the flats. Do the same with `x` and `y`.",
+        "Start with `distance = x - x.mean()`. The formula's fraction is each squared "
+        "distance divided by the sum of them all.",
         "Divide each residual by 1 minus its leverage. Then square, and then take the mean.",
     ],
     clues={
@@ -179,11 +181,11 @@ LINE_LOO_MSE = Exercise(
         ),
         Mistake(
             squared_before_dividing,
-            "Only the residual is squared. The whole miss, e / (1 − h), goes inside the square.",
+            "Only the residual is squared. The whole error, e / (1 − h), goes inside the square.",
         ),
         Mistake(
             multiplied,
-            "Multiplying by 1 − h makes the misses smaller than the residuals. Divide by it.",
+            "Multiplying by 1 − h makes the errors smaller than the residuals. Divide by it.",
         ),
         Mistake(divided_by_leverage, "This divides by h. The identity divides by 1 − h."),
         Mistake(
@@ -191,17 +193,17 @@ LINE_LOO_MSE = Exercise(
             "The leverage lacks its 1/n. Even a row in the very middle pulls the line up or down.",
         ),
         mistake(
-            "This is the sum of the squared misses. MSE is their mean.",
+            "This is the sum of the squared errors. MSE is their mean.",
             summed=lambda x, y: len(x) * line_loo_mse(x, y),
         ),
         Mistake(no_brackets, "`e / 1 - h` divides by 1 and then subtracts. Write `e / (1 - h)`."),
         Mistake(
             averaged_before_squaring,
-            "The misses are right, but they cancel in the mean. Square each one first.",
+            "The errors are right, but they cancel in the mean. Square each one first.",
         ),
         mistake(
-            "The number is right, but this refits for every row, which is the cost that we set "
-            "out to avoid. Fit one line to all the rows, and divide each residual by 1 − leverage.",
+            "The number is right, but this refits for every row, which is the cost that we "
+            "want to avoid. Fit one line to all rows, and divide each residual by 1 − leverage.",
             refitted_for_each_row=lambda x, y: loo_mse(cl.Linear(), x, y),
         ),
     ],
@@ -209,7 +211,7 @@ LINE_LOO_MSE = Exercise(
 
 
 def plan() -> dict[str, str]:
-    # Only sensors is least squares on predictors that are fixed beforehand.
+    # Only sensors is least squares on predictors that are fixed before the fit.
     # The loop takes 3 minutes for clinic, 5 for survey, and two weeks for photos.
     return {"sensors": "identity", "clinic": "loop", "photos": "too slow", "survey": "loop"}
 
@@ -219,7 +221,7 @@ PLAN = Exercise(
     reference=plan,
     section="One fit is enough",
     hints=[
-        "The identity needs two things: least squares, and predictors that are fixed beforehand.",
+        "The identity needs two things: least squares, and predictors fixed before the fit.",
         "The loop takes about the number of rows times the time of one fit. An hour is 3,600 "
         "seconds.",
     ],
@@ -258,7 +260,7 @@ PLAN = Exercise(
             counted_one_fit=lambda: plan() | {"photos": "loop"},
         ),
         mistake(
-            "The survey's model also chooses its predictors, and every row had a say in that. The "
+            "The survey's model also chooses its predictors, and every row helped to choose. The "
             "choice must be made again without each row.",
             overlooked_the_choosing=lambda: plan() | {"survey": "identity"},
         ),
@@ -266,6 +268,28 @@ PLAN = Exercise(
 )
 
 EXERCISES = [LOO_MSE, LINE_LOO_MSE, PLAN]
+
+VOTES = [
+    Choice(
+        "largest_error",
+        "Which flat will have the left-out error that is furthest from zero?",
+        options=[
+            "The smallest flat, 32 m²",
+            "The largest flat, 120 m²",
+            "The 64 m² flat, whose residual is largest",
+        ],
+        answer="The largest flat, 120 m²",
+        why="No other flat is near it. Without it, nothing holds that end of the line.",
+    ),
+    Guess(
+        "within_a_tenth",
+        "What percentage of the leave-one-out estimates will be within 10% of the true error?",
+        answer=35,
+        close=(25, 50),
+        unit="%",
+        why="The split has no luck, but each grower's 60 readings are still one random draw.",
+    ),
+]
 
 QUIZ = [
     Question(
@@ -282,22 +306,22 @@ QUIZ = [
                 "The single row is the one that is predicted. The other 49 train."
             ),
             "It makes 49 fits, each to 50 rows.": (
-                "A fit to all 50 rows would have no unseen row left to predict."
+                "A fit to all 50 rows would have no other row left to predict."
             ),
         },
     ),
     Question(
-        "In a least-squares fit, a row has a residual of 3 and a leverage of 0.75. By how much "
-        "would it be missed if it were left out?",
-        right=("12", "3 / (1 − 0.75) = 12. The row hid three quarters of its own miss."),
+        "In a least-squares fit, a row has a residual of 3 and a leverage of 0.75. What is its "
+        "left-out error?",
+        right=("12", "3 / (1 − 0.75) = 12. The row hid three quarters of its own error."),
         wrong={
-            "4": "That is 3 / 0.75. Divide by 1 − h, the share of the miss that still shows.",
+            "4": "That is 3 / 0.75. Divide by 1 − h, the share of the error that still shows.",
             "0.75": "That is 3 × (1 − 0.75). Leaving a row out cannot bring the fit nearer to it.",
-            "3": "That is its miss while it is pulling on the fit. Without it, the fit moves away.",
+            "3": "That is its residual, while it pulls on the fit. Without it, the fit moves away.",
         },
     ),
     Question(
-        "A colleague says that leave-one-out is out of the question for a cubic fitted to a "
+        "A colleague says that leave-one-out is far too slow for a cubic fitted to a "
         "million rows by least squares. Are they right?",
         right=(
             "No: one fit and its leverages give the exact answer.",
@@ -319,12 +343,12 @@ QUIZ = [
         "You run leave-one-out twice on the same table, and get 19.2482 both times. What does "
         "that show?",
         right=(
-            "Only that the method has no random step.",
+            "That the method has no random step.",
             "The table itself is one random draw, and another would give another number.",
         ),
         wrong={
-            "That the true error is very close to 19.2482.": (
-                "Every grower's estimate was repeatable, and most were out by more than 10%."
+            "That the true error is probably near 19.25.": (
+                "Every grower's estimate was repeatable, and most were wrong by more than 10%."
             ),
             "That the model has not overfitted its rows.": (
                 "An overfitted model's leave-one-out error is just as repeatable, only higher."
@@ -350,7 +374,7 @@ QUIZ = [
                 "It does, and that makes it steadier. It does not shift the estimate up or down."
             ),
             "It leaves the outliers out of the score.": (
-                "Every row is scored, and outliers are missed by more than ever."
+                "Every row is scored, and an outlier's error is larger than its residual."
             ),
         },
     ),

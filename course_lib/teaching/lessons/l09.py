@@ -1,4 +1,4 @@
-"""Lesson 09, K-fold: exercises and quiz."""
+"""Lesson 09, K-fold: exercises, votes and quiz."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ import course_lib as cl
 from course_lib.stats.inputs import Floats, Rows
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Choice, Guess
 
 
 def pooled_mse(fold_mse: Floats, sizes: Rows) -> float:
@@ -23,7 +24,7 @@ POOLED_MSE = Exercise(
     },
     section="Pool the errors",
     hints=[
-        "A fold's size times its MSE is the sum of its squared misses.",
+        "A fold's size times its MSE is the sum of its squared errors.",
         "Add up `sizes * fold_mse`, and divide by the number of rows in all the folds.",
     ],
     mistakes=[
@@ -36,7 +37,7 @@ POOLED_MSE = Exercise(
             divided_by_folds=lambda fold_mse, sizes: float(np.mean(sizes * fold_mse)),
         ),
         mistake(
-            "This is the sum of all the squared misses. Divide by the number of rows.",
+            "This is the sum of all the squared errors. Divide by the number of rows.",
             never_divided=lambda fold_mse, sizes: float(sizes @ fold_mse),
         ),
         mistake(
@@ -56,22 +57,22 @@ def kfold_mse(model: Any, x: Floats, y: Floats, K: int, seed: int) -> float:
     return cl.mse(y, predictions)
 
 
-def _misses(model: Any, x: Floats, y: Floats, cv: cl.KFold) -> list[Floats]:
+def _errors(model: Any, x: Floats, y: Floats, cv: cl.KFold) -> list[Floats]:
     return [y[test] - model.fit(x[train], y[train]).predict(x[test]) for train, test in cv.split(x)]
 
 
 def _fold_mse(model: Any, x: Floats, y: Floats, K: int, seed: int) -> Floats:
-    return np.array([np.mean(fold**2) for fold in _misses(model, x, y, cl.KFold(K, seed=seed))])
+    return np.array([np.mean(fold**2) for fold in _errors(model, x, y, cl.KFold(K, seed=seed))])
 
 
 def never_shuffled(model: Any, x: Floats, y: Floats, K: int, seed: int) -> float:
-    return float(np.mean(np.concatenate(_misses(model, x, y, cl.KFold(K, shuffle=False))) ** 2))
+    return float(np.mean(np.concatenate(_errors(model, x, y, cl.KFold(K, shuffle=False))) ** 2))
 
 
 def negated_the_row_numbers(model: Any, x: Floats, y: Floats, K: int, seed: int) -> float:
     folds = [fold for _, fold in cl.KFold(K, seed=seed).split(x)]
-    misses = [y[fold] - model.fit(x[~fold], y[~fold]).predict(x[fold]) for fold in folds]
-    return float(np.mean(np.concatenate(misses) ** 2))
+    errors = [y[fold] - model.fit(x[~fold], y[~fold]).predict(x[fold]) for fold in folds]
+    return float(np.mean(np.concatenate(errors) ** 2))
 
 
 def _probe_kfold_mse(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
@@ -108,7 +109,7 @@ KFOLD_MSE = Exercise(
             first_fold_only=lambda *arguments: float(_fold_mse(*arguments)[0]),
         ),
         mistake(
-            "Only the last fold is counted. Keep each round's misses, and pool them after the "
+            "Only the last fold is counted. Keep each round's errors, and pool them after the "
             "loop.",
             last_fold_only=lambda *arguments: float(_fold_mse(*arguments)[-1]),
         ),
@@ -207,6 +208,29 @@ BY_WEIGHT = Exercise(
 
 EXERCISES = [POOLED_MSE, KFOLD_MSE, BY_WEIGHT]
 
+VOTES = [
+    Guess(
+        "table_order",
+        "With shuffled folds, the pooled MSE is 19.2. What will it be in table order?",
+        answer=31.4,
+        close=(26, 40),
+        unit="mpg²",
+        why="The table is sorted by year, so each fold is different from its training rows.",
+    ),
+    Choice(
+        "spread",
+        "As K grows from 2 to n, what will happen to the spread of the 50 estimates?",
+        options=[
+            "It will grow",
+            "It will fall to zero",
+            "It will fall, then grow",
+            "It will not change",
+        ],
+        answer="It will fall to zero",
+        why="With one row in each fold, every shuffle gives the same folds.",
+    ),
+]
+
 QUIZ = [
     Question(
         "In 5-fold cross-validation, how is any one row used?",
@@ -217,7 +241,7 @@ QUIZ = [
         ),
         wrong={
             "It trains one fit, and is tested four times.": (
-                "That is the wrong way round: one fold is held out, and four train."
+                "That is the opposite: one fold is held out, and four train."
             ),
             "It is tested once, and trains all five fits.": (
                 "The fit that predicts a row must not have seen it."
@@ -230,10 +254,10 @@ QUIZ = [
     Question(
         "A fold of 6 rows has an MSE of 10, and a fold of 4 rows has an MSE of 20. What is the "
         "pooled MSE?",
-        right=("14", "(6 × 10 + 4 × 20) / 10 = 14, so that every row has an equal say."),
+        right=("14", "(6 × 10 + 4 × 20) / 10 = 14, so that every row counts equally."),
         wrong={
             "15": (
-                "That is the mean of the folds, which gives the smaller fold's rows too much say."
+                "That is the mean of the folds, in which the smaller fold's rows count too much."
             ),
             "16": "That gives the larger weight to the smaller fold.",
             "3": "That divides 10 + 20 by the ten rows, but each fold's MSE is already a mean.",
@@ -260,7 +284,7 @@ QUIZ = [
         },
     ),
     Question(
-        "You have settled on a cubic. What changes if you cross-validate it with 20 folds instead "
+        "You have chosen a cubic. What changes if you cross-validate it with 20 folds instead "
         "of 5?",
         right=(
             "The estimate of its error, but not the final model.",
@@ -271,7 +295,7 @@ QUIZ = [
                 "The folds' fits get more rows, but they are thrown away."
             ),
             "The final model, which is more likely to overfit.": (
-                "K is not a dial for flexibility. It is the same cubic on the same rows."
+                "K does not change the flexibility. It is the same cubic on the same rows."
             ),
             "The estimate, which becomes the exact true error.": (
                 "It tends to be less pessimistic, but the luck of the table remains."
@@ -286,7 +310,7 @@ QUIZ = [
         ),
         wrong={
             "Leave-one-out has the highest spread of all.": (
-                "It had about the lowest. Its bad name comes from models that one row can upset."
+                "It had about the lowest. It can be high for models that one row changes a lot."
             ),
             "Two folds are unbiased, as they test every row.": (
                 "They were the most pessimistic, because each fit had only half of the rows."
