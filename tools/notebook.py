@@ -19,6 +19,7 @@ METADATA = {
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
 DRAWING = "# Draw: "  # a code cell that starts with this is stored collapsed
+PRACTICE = "lesson.practice()"  # its question is new each time, so it is stored as not run
 NBGRADER_DEFAULTS = {"grade": False, "solution": False, "locked": False, "task": False}
 
 
@@ -57,6 +58,8 @@ def execute(notebook: NotebookNode, path: Path) -> None:
     client.execute(cwd=path.parent)
     print(f"{path.name} ran in {time.perf_counter() - started:.1f} s")
     for cell in notebook.cells:
+        if cell.source == PRACTICE:
+            cell.update(outputs=[], execution_count=None)
         for output in cell.get("outputs", []):
             # An explorer's frames run to megabytes: only its opening picture is stored.
             if "image/png" in output.get("data", {}):

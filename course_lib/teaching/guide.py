@@ -1,17 +1,21 @@
-"""The `lesson` object in each notebook: checks, hints, solutions, votes and the quiz."""
+"""The `lesson` object in each notebook: checks, hints, solutions, votes, quiz and practice."""
 
 import sys
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from course_lib.teaching import lessons, progress_log
+from course_lib.teaching import lessons, practice, progress_log
 from course_lib.teaching.display.listings import show_code, solution_code
-from course_lib.teaching.display.notices import show_notice, show_verdict
+from course_lib.teaching.display.live import assets_html, live_html
+from course_lib.teaching.display.notices import publish, show_notice, show_verdict
+from course_lib.teaching.display.practice import form_html, working_lines
 from course_lib.teaching.display.quiz import show_quiz
 from course_lib.teaching.display.vote import hide_results, show_vote
 from course_lib.teaching.exercise import Exercise
 from course_lib.teaching.judging import Outcome, check_in
+from course_lib.teaching.practice import answers
+from course_lib.teaching.practice.question import PracticeQuestion
 
 
 def lesson(number: int) -> "Lesson":
@@ -37,6 +41,7 @@ class Lesson:
         self._questions = content.QUIZ
         self._wrong_tries: Counter[str] = Counter()
         self._hints_given: Counter[str] = Counter()
+        self._drawn: list[PracticeQuestion] = []
 
     def __repr__(self) -> str:
         return f"Lesson {self.number:02d}, with the exercises {', '.join(self.exercises)}"
@@ -82,6 +87,25 @@ class Lesson:
 
     def quiz(self) -> None:
         show_quiz(self._questions, f"quiz-{self.number:02d}")
+
+    def practice(self, *answer: object) -> None:
+        """Draw a new question. Where no form can be shown, `practice(2.5)` answers the last one."""
+        if self.number not in practice.numbers():
+            show_notice("No practice questions", "They begin in lesson 01.")
+        elif not answer:
+            self._drawn.append(question := practice.draw(self.number, turn=len(self._drawn)))
+            how = 'To answer, run lesson.practice("…") with your answer between the quotes.'
+            form = live_html("question", form_html(question), assets_html("practice"))
+            publish({"text/plain": f"{question.text()}\n\n{how}", "text/html": form})
+        elif not self._drawn:
+            show_notice("No question yet", "Run `lesson.practice()` to draw one.")
+        elif len(answer) > 1:  # which is how Python reads a decimal comma
+            show_notice("Not read", 'Put your answer in quotes, as in `lesson.practice("2,5")`.')
+        else:
+            reply = answers.judge(self._drawn[-1], str(answer[0]))
+            show_notice(*reply, tone="good" if reply is answers.RIGHT else "bad")
+            if reply not in (answers.NOT_A_NUMBER, answers.NOT_AN_OPTION):
+                show_notice("The working", "\n".join(working_lines(self._drawn[-1])))
 
     def _find(self, name: Any) -> Exercise | None:
         name = getattr(name, "__name__", name)  # the function itself is as good as its name

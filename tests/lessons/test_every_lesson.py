@@ -89,7 +89,7 @@ def test_the_quiz_is_shown_and_explains_every_option(number):
 
 @each_lesson
 def test_stored_outputs_are_clean_and_every_figure_has_alt_text(number):
-    code = cells(number, "code")
+    code = [cell for cell in cells(number, "code") if cell.source != "lesson.practice()"]
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     outputs = [output for cell in code for output in cell.outputs]
     assert not [out for out in outputs if out.output_type == "error" or out.get("name") == "stderr"]
