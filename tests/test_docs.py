@@ -31,6 +31,7 @@ def commands(page):
     "page", [p for p in sorted(PAGES) if blocks(p, "python")], ids=lambda p: p.name
 )
 def test_python_examples_run_in_order(page, tmp_path, monkeypatch):
+    """Examples that need a course folder are fenced as `py`, and run in test_whole_term.py."""
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "__main__"}
     for example in blocks(page, "python"):

@@ -2,7 +2,8 @@
 document.querySelectorAll(".wip-drag:has(.panels:empty)").forEach((figure) => {
   const { x, y: original, grid, row: opening, readouts, across, up, colors, panels } = JSON.parse(figure.dataset.figure);
   const [width, height] = panels.length > 1 ? [300, 270] : [440, 300];
-  const [left, right, top, bottom] = [52, width - 6, 8, height - 42];
+  const longestTick = Math.max(...up.ticks.map(([, text]) => text.length));
+  const [left, right, top, bottom] = [32 + 10 * longestTick, width - 6, 8, height - 42];
   const toAcross = (value) => left + ((right - left) * (value - across.low)) / (across.high - across.low);
   const toUp = (value) => bottom - ((bottom - top) * (value - up.low)) / (up.high - up.low);
   const times = (matrix, values) => matrix.map((weights) => weights.reduce((sum, w, j) => sum + w * values[j], 0));
