@@ -4,10 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.data.variants import variant_rng
+from course_lib.data.variants import redrawn, variant_rng
 from course_lib.stats.inputs import Floats
+from course_lib.stats.linear.models import Linear
 
 N_FLATS = 60
+N_TRAINING = 48
 N_RATINGS = 10
 NOISE_SD = 100
 
@@ -35,3 +37,27 @@ def flats(student_id: Any) -> tuple[Floats, Floats, Floats]:
     usual = facts @ [*effects, rng.uniform(140, 170)] + rng.choice([0, 35]) * ratings.sum(axis=1)
     rent = rng.uniform(1400, 1900) + usual - usual.mean() + rng.normal(0, NOISE_SD, N_FLATS)
     return facts, ratings, rent.round()
+
+
+def telling_flats(student_id: Any) -> tuple[Floats, Floats, Floats]:
+    """`flats` in which signs matter, and so does leaving the test rows out."""
+    return redrawn(flats, student_id, _is_telling)
+
+
+def _is_telling(town: tuple[Floats, Floats, Floats]) -> bool:
+    facts, ratings, rent = town
+    area, _, age, garden = facts.T
+    kinds = np.array(
+        [
+            garden == 1,
+            area > area[:N_TRAINING].mean(),
+            age >= np.median(age[:N_TRAINING]),
+            ratings.mean(axis=1) >= 3,
+        ]
+    )
+    if kinds[:, :N_TRAINING].sum(axis=1).min() < 18 or not kinds[:, N_TRAINING:].any(axis=1).all():
+        return False
+    facts, rent = facts[:N_TRAINING], rent[:N_TRAINING]
+    together = Linear().fit(facts, rent).coef_ * facts.std(axis=0)
+    alone = np.corrcoef(rent, facts.T)[0, 1:]
+    return bool(together.min() < -2 * together.max() and alone.min() < -alone.max())

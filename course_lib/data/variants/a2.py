@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.polynomial import Legendre
+from numpy.polynomial import Legendre, Polynomial
 from numpy.typing import NDArray
 
 from course_lib.data.population import Population
-from course_lib.data.variants import variant_rng
+from course_lib.data.variants import redrawn, variant_rng
 from course_lib.stats.inputs import Floats
 
 HOURS = (2, 14)
@@ -38,6 +38,24 @@ def clay_trial(student_id: Any) -> tuple[Floats, Floats, Floats, Floats]:
     bends[-2] *= 0.1
     kiln = _kiln(rng, np.r_[bends, 0.5, 0.5], noise_sd=2)
     return *kiln.sample(80, rng), *kiln.sample(300, rng)
+
+
+def telling_clay_trial(student_id: Any) -> tuple[Floats, Floats, Floats, Floats]:
+    """A `clay_trial` whose errors fall, level off, fall again, and then creep down."""
+    return redrawn(clay_trial, student_id, _has_two_flat_stretches)
+
+
+def _has_two_flat_stretches(trial: tuple[Floats, Floats, Floats, Floats]) -> bool:
+    x, y, x_held, y_held = trial
+    misses = np.abs([Polynomial.fit(x, y, degree)(x_held) - y_held for degree in range(10)])
+    for errors in (np.mean(misses**2, 1) ** 0.5, np.mean(misses, 1), np.mean(misses / y_held, 1)):
+        excess = errors / errors.min() - 1
+        # Every tolerance that an edition sets lies in the gap between 0.1 and 0.45.
+        poor = excess[: np.argmax(excess <= 0.1)]
+        has_a_gap = 2 / 3 < excess[0] < 3 and poor.min() > 0.45 and excess[len(poor)] > 0
+        if not (has_a_gap and np.any(np.diff(poor) > -0.1)):
+            return False
+    return True
 
 
 def old_kiln(student_id: Any) -> tuple[Population, Batch, Batch]:

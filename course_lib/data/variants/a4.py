@@ -2,8 +2,11 @@
 
 import numpy as np
 
-from course_lib.data.variants import variant_rng
+from course_lib.data.variants import redrawn, variant_rng
 from course_lib.stats.inputs import Floats, Rows
+from course_lib.stats.linear.polynomial import Polynomial
+from course_lib.stats.splits import KFold
+from course_lib.stats.validation.selection import error_curve
 
 MEASUREMENTS = ("mass", "thickness", "voltage", "resistance", "heat", "swelling", "drain")
 
@@ -14,6 +17,19 @@ def oven_trial(student_id: str) -> tuple[Floats, Floats]:
     offset = rng.uniform(-1, 1, 100)
     shape = np.polynomial.Legendre(rng.uniform(0.3, 1.7, 6) * np.array([0, 40, -30, 22, -17, 12]))
     return 110 + 30 * offset, 3000 + shape(offset) + rng.normal(0, 20, 100)
+
+
+def telling_oven_trial(student_id: str) -> tuple[Floats, Floats]:
+    """An `oven_trial` on which a simpler degree comes close to the best one."""
+    return redrawn(oven_trial, student_id, _is_a_close_contest)
+
+
+def _is_a_close_contest(trial: tuple[Floats, Floats]) -> bool:
+    x, y = trial
+    models = [Polynomial(degree) for degree in range(1, 9)]
+    choosing = (np.arange(100) < 75, np.arange(100) % 4 > 0)
+    curves = (error_curve(models, x[rows], y[rows], KFold(5)) for rows in choosing)
+    return all(curve.simplest_within() is not curve.best for curve in curves)
 
 
 def measurement_days(student_id: str) -> dict[str, int]:
@@ -48,3 +64,20 @@ def vendor_trial(student_id: str) -> tuple[Rows, Floats, Floats, Floats]:
         for miss in rng.permutation([20, rng.uniform(22, 44)])
     )
     return lot, life, old, new
+
+
+def telling_vendor_trial(student_id: str) -> tuple[Rows, Floats, Floats, Floats]:
+    """A `vendor_trial` on which the sign of the difference is not the whole story."""
+    return redrawn(vendor_trial, student_id, _is_within_luck)
+
+
+def _is_within_luck(trial: tuple[Rows, Floats, Floats, Floats]) -> bool:
+    lot, life, old, new = trial
+    over = np.array([old, new]) - life
+    size = np.abs(over)
+    # Under every cost that an edition gives to a miss.
+    for cost in (size**2, size / life, size + over, size.clip(min=25), 3 * size - over):
+        by_lot = np.bincount(lot, cost[0] - cost[1])
+        if abs(by_lot.mean()) > 0.3 * by_lot.std():
+            return False
+    return True

@@ -1,0 +1,142 @@
+"""R² and adjusted R². The forms differ in the predictors, the target and the rows."""
+
+from typing import Any
+
+import numpy as np
+
+import course_lib as cl
+from course_lib.teaching.assignments.family import Choices
+from course_lib.teaching.task import Task
+
+PLANS = {
+    "everything": """\
+The manager would like to use everything. Fit a linear model to the **training rows**, with the four columns of `X` and the ten of `ratings` side by side as its predictors.""",
+    "per metre": "The manager thinks in rent **per square metre**. Fit a linear model of `rent` "
+    "divided by `area` to the **training rows**, with `distance`, `age`, `garden` and the ten "
+    "columns of `ratings` as its predictors.",
+    "gardens": "The manager would like a model for garden flats. Fit a linear model to the "
+    "**training rows that have a garden**, with `area`, `distance`, `age` and the ten columns of "
+    "`ratings` as its predictors.",
+    "viewing": "The manager would like a model that needs only a viewing. Fit a linear model to "
+    "the **training rows**, with three predictors: `area`, `garden` and the **mean** of the "
+    "flat's ten ratings.",
+    "ends": "The manager suspects that only a flat's best and worst points matter. Fit a linear "
+    "model to the **training rows**, with four predictors: `distance`, `age`, the **highest** of "
+    "the flat's ten ratings, and the **lowest**.",
+    "older": "The manager would like a model for older flats. Fit a linear model to the "
+    "**training rows whose `age` is at least the training rows' median**, with `area`, "
+    "`distance` and the ten columns of `ratings` as its predictors.",
+}
+
+
+class Form(Choices):
+    plan: str = "everything"
+
+
+FORMS = [Form(plan=plan) for plan in PLANS if plan != "everything"]
+
+
+def question(form: Form) -> str:
+    return f"""
+## Task 3: how well does it fit? (2 points)
+
+{PLANS[form.plan]}
+
+Set `fit_scores` to a dictionary of its R² and adjusted R² on those rows, in the form `{{"r2": 0.5, "adjusted": 0.4}}`.
+"""
+
+
+def solution(form: Form, X: Any, ratings: Any, rent: Any) -> Any:
+    if form.plan == "per metre":
+        table, target = np.column_stack([X[:, 1:], ratings])[:48], (rent / X[:, 0])[:48]
+    elif form.plan == "gardens":
+        chosen = np.flatnonzero(X[:48, 3] == 1)
+        table, target = np.column_stack([X[:, :3], ratings])[chosen], rent[chosen]
+    elif form.plan == "viewing":
+        table, target = np.column_stack([X[:, [0, 3]], ratings.mean(axis=1)])[:48], rent[:48]
+    elif form.plan == "ends":
+        table = np.column_stack([X[:, 1:3], ratings.max(axis=1), ratings.min(axis=1)])[:48]
+        target = rent[:48]
+    elif form.plan == "older":
+        chosen = np.flatnonzero(X[:48, 2] >= np.median(X[:48, 2]))
+        table, target = np.column_stack([X[:, :2], ratings])[chosen], rent[chosen]
+    else:
+        table, target = np.column_stack([X, ratings])[:48], rent[:48]
+    fitted = cl.Linear().fit(table, target).predict(table)
+    return {"r2": cl.r2(target, fitted), "adjusted": cl.adjusted_r2(target, fitted, table.shape[1])}
+
+
+def visible(form: Form) -> Task:
+    return Task("fit_scores", points=2, form={"r2": float, "adjusted": float})
+
+
+def hidden(form: Form, student_id: str) -> cl.Exercise:
+    from course_lib.data.variants.a1 import telling_flats
+
+    X, ratings, rent = telling_flats(student_id)
+    area, distance, age, garden = X.T
+    views, wanted = list(ratings.T), np.full(60, True)
+    if form.plan == "per metre":
+        facts, rent = [distance, age, garden], rent / area
+    elif form.plan == "gardens":
+        facts, wanted = [area, distance, age], garden > 0
+    elif form.plan == "viewing":
+        facts, views = [area, garden], [sum(views) / 10]
+    elif form.plan == "ends":
+        facts, views = [distance, age], list(np.sort(ratings).T[[0, -1]])
+    elif form.plan == "older":
+        facts, wanted = [area, distance], age >= np.quantile(age[:48], 0.5)
+    else:
+        facts = [area, distance, age, garden]
+
+    def scores(columns: Any, last: Any = 48, overcharge: Any = 0) -> Any:
+        rows = np.flatnonzero(wanted[:last])
+        table, y, n = np.transpose(columns)[rows], rent[rows], len(rows)
+        left = np.var(y - cl.Linear().fit(table, y).predict(table)) / np.var(y)
+        k = len(columns) + overcharge
+        return {"r2": 1 - left, "adjusted": 1 - left * (n - 1) / (n - k - 1)}
+
+    def reference() -> Any:
+        return scores(facts + views)
+
+    def used_every_row() -> Any:
+        return scores(facts + views, last=60)
+
+    def left_out_the_ratings() -> Any:
+        return scores(facts)
+
+    def counted_the_intercept() -> Any:
+        return scores(facts + views, overcharge=1)
+
+    def ratings_not_charged() -> Any:
+        return scores(facts + views, overcharge=-len(views))
+
+    return cl.Exercise(
+        name="fit_scores",
+        reference=reference,
+        section="Lesson 01: More than one predictor",
+        clues={
+            "r2": "Check the rows, the predictors and the target against the question.",
+            "adjusted": "n counts the rows that were fitted, and k the predictors.",
+        },
+        mistakes=[
+            cl.Mistake(
+                used_every_row,
+                "Test rows went into these scores. Use the training rows only.",
+                credit=0.5,
+            ),
+            cl.Mistake(
+                left_out_the_ratings,
+                "This model has only columns of `X`, and nothing from the ratings.",
+                credit=0.25,
+            ),
+            cl.Mistake(
+                counted_the_intercept,
+                "R² is right. In adjusted R², k counts the predictors and not the intercept.",
+                credit=0.75,
+            ),
+            cl.Mistake(
+                ratings_not_charged, "R² is right. Adjusted R² must charge for the ratings too."
+            ),
+        ],
+    )

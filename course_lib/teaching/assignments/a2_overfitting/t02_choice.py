@@ -1,0 +1,176 @@
+"""Ockham's razor on held-out rows. The forms differ in the score, and in what is good enough."""
+
+from typing import Any
+
+import numpy as np
+
+import course_lib as cl
+from course_lib.teaching.assignments.family import Choices
+from course_lib.teaching.task import Task
+
+SCORES = {
+    "RMSE": "the RMSE, in MPa",
+    "MAE": "the mean absolute error, in MPa",
+    "percent": "the mean, over the tiles, of the size of the miss as a percentage of the tile's strength",
+}
+RULES = {
+    "above": "up to **20% above** the best candidate's",
+    "progress": "that has come at least **85% of the way** from degree 0's score down to the best "
+    "candidate's",
+}
+
+
+class Form(Choices):
+    score: str = "RMSE"
+    rule: str = "half an MPa"
+
+    @property
+    def error_key(self) -> str:
+        return "kept score" if self.private else "kept RMSE"
+
+
+FORMS = [Form(score=score, rule=rule) for score in SCORES for rule in RULES]
+
+
+def question(form: Form) -> str:
+    if form.private:
+        terms = f"score a candidate by {SCORES[form.score]}.\nThey will accept any score {RULES[form.rule]}"
+        first = '`"limit"` | the highest score that the engineers will accept'
+        error = "the score"
+    else:
+        terms = "will accept an RMSE up to **0.5 MPa** above the best candidate's"
+        first = '`"best degree"` | the degree with the best score, however slight its lead'
+        error = "the RMSE, in MPa,"
+    return f"""
+## Task 2: choose a curve for the new clay (3 points)
+
+A trial of a new clay gave 80 training tiles (`x_train` in hours, `y_train` in MPa) and 300 held-out tiles
+(`x_held`, `y_held`). The candidates are polynomials of **degree 0 to 9**, fitted to the training tiles. The
+engineers {terms}.
+
+Apply Ockham's razor, and make a dictionary `choice` with these keys:
+
+| Key | Value |
+|---|---|
+| {first} |
+| `"kept degree"` | the degree that the razor keeps |
+| `"{form.error_key}"` | {error} by which you judged the kept model |
+
+The kept degree earns its point only if its score is right too.
+"""
+
+
+def solution(form: Form, x_train: Any, y_train: Any, x_held: Any, y_held: Any) -> Any:
+    predictions = [cl.Polynomial(d).fit(x_train, y_train).predict(x_held) for d in range(10)]
+    if form.score == "MAE":
+        scores = np.array([cl.mae(y_held, each) for each in predictions])
+    elif form.score == "percent":
+        scores = np.array([np.mean(100 * np.abs(y_held - each) / y_held) for each in predictions])
+    else:
+        scores = np.array([cl.rmse(y_held, each) for each in predictions])
+    if form.rule == "above":
+        limit = 1.2 * scores.min()
+    elif form.rule == "progress":
+        limit = scores[0] - 0.85 * (scores[0] - scores.min())
+    else:
+        limit = scores.min() + 0.5
+    kept = np.flatnonzero(scores <= limit)[0]
+    if form.private:
+        return {"limit": limit, "kept degree": kept, "kept score": scores[kept]}
+    return {"best degree": scores.argmin(), "kept degree": kept, "kept RMSE": scores[kept]}
+
+
+def visible(form: Form) -> Task:
+    if form.private:
+        return Task(
+            "choice", points=3, form={"limit": float, "kept degree": int, "kept score": float}
+        )
+    return Task("choice", points=3, form={"best degree": int, "kept degree": int, "kept RMSE": float})  # fmt: skip
+
+
+def hidden(form: Form, student_id: str) -> cl.Exercise:
+    from course_lib.data.variants import a2
+    from course_lib.teaching.plain import part
+
+    x, y, x_held, y_held = a2.telling_clay_trial(student_id)
+    fits = [np.polynomial.Polynomial.fit(x, y, degree) for degree in range(10)]
+
+    def scores(hours: Any, strength: Any) -> Any:
+        misses = abs(np.array([fit(hours) for fit in fits]) - strength)
+        if form.score == "MAE":
+            return misses.mean(axis=1)
+        if form.score == "percent":
+            return (misses / strength).mean(axis=1) * 100
+        return (misses**2).mean(axis=1) ** 0.5
+
+    def tolerance(errors: Any) -> Any:
+        if form.rule == "above":
+            return min(errors) / 5
+        if form.rule == "progress":
+            return 0.15 * (errors[0] - min(errors))
+        return 0.5
+
+    def report(errors: Any, kept: Any = None) -> Any:
+        if kept is None:
+            kept = min(d for d in range(10) if errors[d] - min(errors) <= tolerance(errors))
+        found = {"kept degree": kept, form.error_key: errors[kept]}
+        if form.private:
+            return found | {"limit": min(errors) + tolerance(errors)}
+        return found | {"best degree": errors.argmin()}
+
+    held_out = scores(x_held, y_held)
+
+    def reference() -> Any:
+        return report(held_out)
+
+    def training_error() -> Any:
+        return report(scores(x, y))
+
+    def squared_error() -> Any:
+        return report(np.array([cl.mse(y_held, fit(x_held)) for fit in fits]))
+
+    def kept_the_best() -> Any:
+        return report(held_out, held_out.argmin())
+
+    def stopped_early() -> Any:
+        gains = -np.diff([*held_out, np.inf])
+        return report(held_out, np.argmax(gains <= tolerance(held_out)))
+
+    def by_part(result: Any) -> Any:
+        # A degree is easy to guess, so it counts only with the number behind it.
+        kept, error = part(result, "kept degree"), part(result, form.error_key)
+        found = {form.error_key: error, "kept degree and its score together": [kept, error]}
+        if form.private:
+            return found | {"limit": part(result, "limit")}
+        return found | {"best degree": part(result, "best degree")}
+
+    return cl.Exercise(
+        name="choice",
+        reference=reference,
+        properties=by_part,
+        section="Lesson 04: How much worse is acceptable?",
+        clues={
+            "": "Score every degree on the held-out tiles, and keep the lowest that is acceptable.",
+        },
+        mistakes=[
+            cl.Mistake(
+                training_error,
+                "These come from training error, which favours high degrees. "
+                "Judge the candidates on the held-out tiles.",
+                section="Lesson 04: Two ways to be complex",
+            ),
+            cl.Mistake(
+                squared_error, f"This goes by MSE. The engineers go by {SCORES[form.score]}."
+            ),
+            cl.Mistake(
+                kept_the_best,
+                "You kept the best degree, but a simpler one is within the tolerance.",
+            ),
+            cl.Mistake(
+                stopped_early,
+                "You stopped at the first step that gained little. Compare each degree "
+                "with the best of all.",
+                section="Lesson 04: Stopping at the first flat stretch",
+            ),
+        ],
+    )
