@@ -161,7 +161,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             cl.Mistake(
                 scored_unused_rows,
                 "The training error includes rows that the model was not fitted to. Score "
-                "only the n that it was.",
+                "it on its own n rows.",
                 credit=0.5,
             ),
             cl.Mistake(
