@@ -46,10 +46,16 @@ class Lesson:
     def __repr__(self) -> str:
         return f"Lesson {self.number:02d}, with the exercises {', '.join(self.exercises)}"
 
-    def check(self, name: str) -> None:
-        """Judge what the notebook now holds under `name`."""
-        if exercise := self._find(name):
-            self._check_in(exercise, sys._getframe(1).f_globals)
+    def check(self, name: str, *, record: bool = True) -> None:
+        """Judge what the notebook holds under `name`. With `record=False` it counts as no try."""
+        if not (exercise := self._find(name)):
+            return
+        namespace = sys._getframe(1).f_globals
+        if record:
+            self._check_in(exercise, namespace)
+        else:
+            verdict = check_in(exercise, namespace)
+            show_verdict(verdict, verdict.detail)
 
     def _check_in(self, exercise: Exercise, namespace: Mapping[str, Any]) -> Outcome:
         verdict = check_in(exercise, namespace)

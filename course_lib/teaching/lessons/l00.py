@@ -1,4 +1,4 @@
-"""Lesson 00, Getting started: exercises and quiz."""
+"""Lesson 00, Getting started: exercises, votes and quiz."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ import numpy as np
 from course_lib.stats.inputs import Floats
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Guess
 
 Piles = tuple[Any, Any]
 _DEALS = [(30, 12, 5), (30, 12, 5), (30, 12, 6), (17, 13, 0)]  # n, k and seed
@@ -42,7 +43,7 @@ AVERAGE_MISS = Exercise(
             signs_cancel=lambda promised, actual: np.mean(actual - promised),
         ),
         mistake(
-            "Subtracting the other way round flips every sign, and early and late still cancel.",
+            "Subtracting in the other order reverses every sign, and early and late still cancel.",
             subtracted_the_other_way=lambda promised, actual: np.mean(promised - actual),
         ),
         mistake(
@@ -103,7 +104,7 @@ LONG_TRIP_TIME = Exercise(
             averaged_the_mask=lambda km, minutes, limit: np.mean(km > limit),
         ),
         mistake(
-            "These are the short trips. Turn the comparison round.",
+            "These are the short trips. Reverse the comparison.",
             short_trips=lambda km, minutes, limit: np.mean(minutes[km < limit]),
         ),
         mistake(
@@ -221,15 +222,27 @@ DEAL = Exercise(
 
 EXERCISES = [AVERAGE_MISS, LONG_TRIP_TIME, DEAL]
 
+VOTES = [
+    Guess(
+        "highest_mean",
+        "What will the highest of the 100 means be?",
+        answer=22.3,
+        close=(21.5, 23.5),
+        unit="minutes",
+        why="A mean of ten times varies less than one time does, but it still varies.",
+    ),
+]
+
 QUIZ = [
     Question(
-        "You reopen a lesson the next day, run a cell halfway down, and get a `NameError`. Why?",
+        "You open yesterday's notebook in JupyterLab, run a cell in the middle, and get a "
+        "`NameError`. Why?",
         right=(
             "The cells above it have not been run today.",
             "The page keeps your text, but Python starts with an empty memory. Run from the top.",
         ),
         wrong={
-            "You left an earlier exercise unanswered.": "No later cell depends on your answers.",
+            "You did not answer an earlier exercise.": "No later cell depends on your answers.",
             "The notebook was not saved properly.": (
                 "Saving keeps the code and its output. It never keeps Python's memory."
             ),
@@ -257,13 +270,13 @@ QUIZ = [
         "Your means are 19.1 and 20.8. What should you conclude?",
         right=(
             "Nothing is wrong: means of ten draws vary.",
-            "Each is partly luck. With thousands of draws, both would be very close to 20.",
+            "Each is partly chance. With thousands of draws, both would be very close to 20.",
         ),
         wrong={
             "Your friend's seed is the more accurate one.": (
                 "No seed is better than another. It only decides which draws you get."
             ),
-            "One of you has a mistake in the code.": (
+            "One of you may have a mistake in the code.": (
                 "Right code gives different draws from different seeds, and so different means."
             ),
         },
