@@ -1,4 +1,4 @@
-"""Lesson 01, Fitting a model: exercises and quiz."""
+"""Lesson 01, Fitting a model: exercises, votes and quiz."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ import numpy as np
 from course_lib.stats.inputs import Floats
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Choice
 
 Line = tuple[float, float]
 
@@ -49,7 +50,7 @@ LINE_RSS = Exercise(
     mistakes=[
         Mistake(never_squared, "These residuals still cancel. Square each one before adding."),
         mistake(
-            "This adds first and squares afterwards, when the misses have already cancelled. "
+            "This adds first and squares afterwards, when the residuals have already cancelled. "
             "Move `** 2` inside the sum.",
             squared_the_sum=lambda *given: never_squared(*given) ** 2,
         ),
@@ -64,7 +65,7 @@ LINE_RSS = Exercise(
         ),
         Mistake(
             squared_the_prediction,
-            "`y - y_hat ** 2` squares only the prediction. Put brackets round the residual.",
+            "`y - y_hat ** 2` squares only the prediction. Put brackets around the residual.",
         ),
         mistake(
             "`y - intercept + slope * x` adds the slope's part. Subtract the whole prediction: "
@@ -121,7 +122,7 @@ FIT_LINE = Exercise(
     hints=[
         "Start with two arrays, `x - np.mean(x)` and `y - np.mean(y)`, and give them names.",
         "Each Σ is one `np.sum`. Multiply, or square, inside it, and divide the two sums last.",
-        "The intercept is the mean of `y`, less the slope times the mean of `x`.",
+        "The intercept is the mean of `y`, minus the slope times the mean of `x`.",
     ],
     mistakes=[
         mistake(
@@ -215,8 +216,8 @@ TOOLS = Exercise(
             past_and_future_swapped=lambda: tools() | {"lender": "R2", "historian": "new rows"},
         ),
         mistake(
-            "Every coefficient can be significant while the predictions miss by a mile. The "
-            "lender needs to see the misses.",
+            "Every coefficient can be significant while the predictions are far from the prices. "
+            "The lender needs to see the errors.",
             significance_as_prediction=lambda: tools() | {"lender": "significance"},
         ),
         mistake(
@@ -227,22 +228,39 @@ TOOLS = Exercise(
         Mistake(
             size_and_luck_swapped,
             "The builder and the planner have each other's tool. Significance asks whether a "
-            "coefficient could be luck, not how big it is.",
+            "coefficient could be chance, not how big it is.",
         ),
     ],
 )
 
 EXERCISES = [LINE_RSS, FIT_LINE, TOOLS]
 
+VOTES = [
+    Choice(
+        "lowest_rss",
+        "Which line will have the lowest RSS on these twelve rows?",
+        options=["The truth", "A line that is not the truth", "Several lines, all equally"],
+        answer="A line that is not the truth",
+        why="The rows include noise, and another line passes closer to them than the truth does.",
+    ),
+    Choice(
+        "random_columns",
+        "What will the 100 random columns do to R²?",
+        options=["Lower it", "Leave it the same", "Raise it"],
+        answer="Raise it",
+        why="By chance, each random column matches a little of what the model could not fit.",
+    ),
+]
+
 QUIZ = [
     Question(
         "A fitted line predicts 17 minutes for a delivery that takes 14. What do you know?",
         right=(
             "The residual is -3 minutes.",
-            "A residual is what happened minus what was predicted: the dot is below the line.",
+            "A residual is what happened minus what was predicted: the point is below the line.",
         ),
         wrong={
-            "The residual is +3 minutes.": "That is predicted minus observed, the wrong way round.",
+            "The residual is +3 minutes.": "That is the prediction minus what happened.",
             "The noise ε is -3 minutes.": (
                 "Noise is measured from the truth, which you do not know. A residual is measured "
                 "from the fitted line."
@@ -253,69 +271,70 @@ QUIZ = [
         "The truth is a straight line. Which has the lower RSS on your 20 noisy rows: the truth, "
         "or the least squares line fitted to them?",
         right=(
-            "The least squares line",
-            "No line has a lower RSS on those rows, and the truth is one of the lines it beat.",
+            "The least squares line, every time",
+            "No line has a lower RSS on those rows, and the truth is a line.",
         ),
         wrong={
-            "The true straight line": (
-                "It is the better line for new rows, but it has not been tuned to these ones."
+            "The truth, every time": (
+                "It is the better line for new rows, but it was not fitted to these rows."
             ),
-            "Each, about half the time": (
-                "Least squares picks the lowest RSS among all lines, so it can never lose here."
+            "It could be either: it depends on the noise": (
+                "Whatever the noise is, least squares finds the lowest RSS of all lines."
             ),
         },
     ),
     Question(
         "You add each driver's house number as a predictor, and R² rises from 0.70 to 0.71. What "
-        "does that show?",
+        "can you conclude?",
         right=(
-            "Very little: almost any new column raises R².",
-            "Least squares finds some chance pattern in nearly any column.",
+            "The model fits these rows more closely.",
+            "That is all. Least squares finds some chance pattern in nearly any column.",
         ),
         wrong={
-            "House numbers have a small effect on delivery time.": (
+            "House numbers probably have a small effect.": (
                 "Random numbers raised R² for the cars, and they have no effect on anything."
             ),
-            "The model will now predict slightly better.": (
-                "This R² comes from the rows that were fitted. New rows may well be predicted "
-                "a little worse."
+            "The model will predict a little better.": (
+                "This R² comes from the rows that were fitted. A useless column makes "
+                "predictions for new rows worse, on average."
             ),
-            "Adjusted R² must have risen as well.": (
-                "It rises only if the gain is bigger than the charge for one more predictor."
+            "Adjusted R² has risen too.": (
+                "It rises only if the gain is larger than a useless predictor's usual gain."
             ),
         },
     ),
     Question(
-        "You standardise every predictor and refit a linear model by least squares. What changes?",
+        "You standardise every predictor, and fit a linear model by least squares again. What "
+        "changes?",
         right=(
             "The coefficients, but not the predictions",
-            "Each coefficient rescales to undo the change of units, and the intercept shifts.",
+            "The coefficients and the intercept change to match the new units.",
         ),
         wrong={
             "The predictions, which become more accurate": (
                 "The columns hold the same information, so least squares finds the same fit."
             ),
-            "R², since the units no longer distort it": (
+            "R², because the units no longer affect it": (
                 "R² depends only on the target and the predictions, and neither changes."
             ),
         },
     ),
     Question(
-        "In a million deliveries, the coefficient of the number of toppings is statistically "
-        "significant. What follows?",
+        "In a million deliveries, the coefficient of the number of pizzas is statistically "
+        "significant. What does that tell you?",
         right=(
-            "A coefficient that size is hard to put down to luck.",
-            "That is all it says. With a million rows, it could be a fraction of a second.",
+            "Chance alone would seldom give a coefficient of this size.",
+            "It says nothing more. With a million rows, the size could be less than a second.",
         ),
         wrong={
-            "Toppings make a large difference to delivery time.": (
+            "The number of pizzas makes a large difference to the time.": (
                 "With enough rows, a tiny coefficient is significant too. Look at its size."
             ),
-            "Extra toppings cause deliveries to take longer.": (
-                "They may only go with something else, such as party orders on busy nights."
+            "More pizzas cause a delivery to take longer.": (
+                "Large orders may only go with something else, such as busy evenings."
             ),
-            "The model will predict delivery times accurately.": (
-                "The noise can be huge while a coefficient is known precisely."
+            "The model will probably predict delivery times accurately.": (
+                "The noise can be very large even when a coefficient is known precisely."
             ),
         },
     ),
