@@ -1,4 +1,4 @@
-"""Lesson 02, Fit error and prediction error: exercises and quiz."""
+"""Lesson 02, Fit error and prediction error: exercises, votes and quiz."""
 
 from typing import Any
 
@@ -7,13 +7,15 @@ import numpy as np
 from course_lib.stats.inputs import Floats
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Choice, Guess
 
 Answer = dict[str, Any]
 
 
 def by_hand() -> Answer:
-    predictions = 3 * np.array([3, 5, 8]) + 2
-    return {"predictions": predictions, "residuals": np.array([14, 17, 24]) - predictions}
+    predictions = 3 * np.array([3, 5, 8]) + 2  # 11, 17, 26
+    residuals = np.array([14, 17, 24]) - predictions  # 3, 0, -2
+    return {"predictions": predictions, "residuals": residuals}
 
 
 def _worked_with(slope: int, intercept: int) -> Answer:
@@ -81,7 +83,7 @@ MY_MSE = Exercise(
     mistakes=[
         Mistake(summed, "This is the sum, RSS. MSE is the mean."),
         mistake(
-            "This averages first, so the misses cancel before they are squared. Square inside "
+            "This averages first, so the errors cancel before they are squared. Square inside "
             "the mean.",
             squared_the_mean=lambda y, y_hat: np.mean(y - y_hat) ** 2,
         ),
@@ -90,11 +92,11 @@ MY_MSE = Exercise(
             took_the_root=lambda y, y_hat: np.sqrt(my_mse(y, y_hat)),
         ),
         mistake(
-            "This is the mean absolute error. Square the misses instead.",
+            "This is the mean absolute error. Square the errors instead.",
             absolute_error=lambda y, y_hat: np.mean(np.abs(y - y_hat)),
         ),
         mistake(
-            "These misses cancel. Square each one before taking the mean.",
+            "These errors cancel. Square each one before taking the mean.",
             never_squared=lambda y, y_hat: np.mean(y - y_hat),
         ),
         mistake(
@@ -107,8 +109,8 @@ MY_MSE = Exercise(
 
 def corrected() -> Answer:
     # The intercept counts, so p is 3 and 15.
-    small = 9.5 + 2 * 3**2 * 3 / 50
-    large = 7.0 + 2 * 3**2 * 15 / 50
+    small = 9.5 + 2 * 3**2 * 3 / 50  # 10.58
+    large = 7.0 + 2 * 3**2 * 15 / 50  # 12.40
     return {"small": small, "large": large, "keep": "small"}
 
 
@@ -148,7 +150,7 @@ CORRECTED = Exercise(
         ),
         mistake(
             "This adds σ²p/n, which is half the gap. Fitted noise lowers the training error and "
-            "also raises the second night's, hence the 2.",
+            "also raises the second night's, which explains the 2.",
             half_the_gap=lambda: _charged(3**2),
         ),
         mistake(
@@ -166,16 +168,35 @@ CORRECTED = Exercise(
 
 EXERCISES = [BY_HAND, MY_MSE, CORRECTED]
 
+VOTES = [
+    Guess(
+        "too_low",
+        "In what percentage of the training sets will training error be below true error?",
+        answer=94,
+        close=(85, 99),
+        unit="%",
+        why="The line follows some of the noise. But a few training sets have so much noise that "
+        "their error is high anyway.",
+    ),
+    Choice(
+        "second_night",
+        "As we add random columns, what will the error on the second night do?",
+        options=["It will rise", "It will stay the same", "It will fall, but more slowly"],
+        answer="It will rise",
+        why="The extra parameters follow the first night's noise, which does not come again.",
+    ),
+]
+
 QUIZ = [
     Question(
         "What is the difference between RSS and MSE?",
         right=(
-            "RSS is a sum and MSE is a mean, on whichever rows you choose.",
+            "RSS is always a sum and MSE is always a mean, on any rows.",
             "Sum or mean is one choice. Training or test rows is a separate one.",
         ),
         wrong={
             "RSS is the error on training rows and MSE the error on test rows.": (
-                "You have worked out both of them on both sets of rows."
+                "We calculated both of them on both sets of rows."
             ),
             "RSS is in squared units and MSE is in the units of the target.": (
                 "Both are in squared units. It is RMSE that is in the target's units."
@@ -185,11 +206,11 @@ QUIZ = [
     Question(
         "Why is training error usually lower than true error?",
         right=(
-            "The parameters were tuned to the noise in those rows.",
-            "That tuning helps on the training rows alone. New rows bring new noise.",
+            "The parameters followed the noise in those rows.",
+            "That helps only on the training rows. New rows bring new noise.",
         ),
         wrong={
-            "The world changes between training and predicting.": (
+            "The world may change between training and predicting.": (
                 "It may, but the simulated town never changed and the gap was still there."
             ),
             "Training rows are less noisy than later rows are.": (
@@ -203,22 +224,22 @@ QUIZ = [
     Question(
         "All four models have the same noise and are fitted by least squares. Whose training error "
         "is the most optimistic?",
-        right=("10 parameters, 40 rows", "Optimism goes with p/n, and 1/4 is the largest here."),
+        right=("10 parameters, 40 rows", "Optimism grows with p/n, and 1/4 is the largest here."),
         wrong={
             "50 parameters, 5,000 rows": "It has the most parameters, but p/n is only 1/100.",
             "2 parameters, 20 rows": "It has the fewest rows, but p/n is only 1/10.",
-            "20 parameters, 400 rows": "Here p/n is 1/20. One of the others has more.",
+            "20 parameters, 400 rows": "Here p/n is 1/20. It is larger for another model.",
         },
     ),
     Question(
-        "A line has training MSE 4.4, and MSE 2.9 on three test rows picked at random. What is the "
-        "best reading?",
+        "A line has training MSE 4.4, and MSE 2.9 on three test rows picked at random. What can "
+        "you conclude?",
         right=(
-            "Three rows can easily be lucky ones.",
-            "Optimism is a statement about averages. One small test set can land on either side.",
+            "Chance has a large effect on three rows.",
+            "Test error is higher on average. On a few rows it can easily be lower.",
         ),
         wrong={
-            "The line's true error is 2.9.": "That is an estimate of it, and a very rough one.",
+            "The true error is probably very near 2.9.": "Three rows give a very rough estimate.",
             "There must be a mistake in the code.": (
                 "Test error is higher on average, not every time."
             ),
@@ -229,11 +250,11 @@ QUIZ = [
         "anything useful?",
         right=(
             "The baseline's RMSE on the same test rows",
-            "If always guessing the training mean also misses by 6, the model adds nothing.",
+            "If the training mean also has an RMSE of 6, the model adds nothing.",
         ),
         wrong={
             "The model's RMSE on its own training rows": (
-                "That hints at how much it flatters itself, not at whether 6 is good."
+                "That shows its optimism. It does not show whether 6 is good."
             ),
             "The model's MSE on the same test rows": "That is 36, and you knew it already.",
         },
