@@ -24,13 +24,9 @@ OTHER_ANSWERS = {
 
 
 def test_degree_six_is_typically_close_to_degree_four_and_bad_twice_as_often():
-    lesson = run(4, "typical bad")
-    typical, bad = (
-        dict(zip(lesson.every("degree"), lesson.every(name), strict=True))
-        for name in ("typical", "bad")
-    )
-    assert abs(typical[6] - typical[4]) < 0.35
-    assert bad[6] > 2 * bad[4]
+    four, five, six = run(4, "rmse").every("rmse")
+    assert abs(np.median(six) - np.median(four)) < 0.35
+    assert np.mean(six > 4) > max(2 * np.mean(four > 4), np.mean(five > 4))
 
 
 def test_the_step_to_a_line_gains_little_and_the_next_gains_much():
@@ -39,25 +35,36 @@ def test_the_step_to_a_line_gains_little_and_the_next_gains_much():
         [[lesson.held_out_rmse(degree) for lesson in lessons] for degree in (0, 1, 2)]
     )
     assert np.mean((baseline - line < 0.5) & (line - parabola > 0.5)) >= 0.9
+    assert line.min() > 3.5  # poor for every grower
 
 
 def test_forty_dice_nearly_halve_training_error_and_nearly_double_held_out_error():
-    errors = np.concatenate([lesson.fifty_splits for lesson in reruns(4, "fifty_splits", 2)])
-    training, held_out = (errors[..., -1] / errors[..., 0]).T
-    assert (training < 1).all() and (held_out > 1).all()
-    assert 0.5 < training.mean() < 0.6 and 1.7 < held_out.mean() < 2
+    for lesson in reruns(4, "errors_with_dice", 2):
+        none, five, forty = (
+            np.mean([lesson.errors_with_dice(count) for _ in range(50)], axis=0)
+            for count in (0, 5, 40)
+        )
+        training, held_out = forty / none
+        assert 0.5 < training < 0.6 and 1.7 < held_out < 2
+        assert five[1] < 1.1 * none[1]
 
 
 def test_the_razor_keeps_weight_and_year_although_horsepower_predicts():
-    for lesson in reruns(4, "explore_tolerance error", 40, cars=run(4, "cars").cars):
+    lessons = reruns(4, "explore_tolerance", 30, cars=run(4, "cars").cars)
+    for lesson in lessons:
         assert lesson.measurements[: lesson.explore_tolerance().kept] == ["weight", "year"]
-        assert lesson.error < 0.75 * lesson.cars["mpg"].std(ddof=0)
+        assert lesson.cars_rmse(["horsepower"]) < 0.75 * lesson.baseline
+    assert np.mean([each.explore_tolerance(tolerance=0.1).kept == 2 for each in lessons]) >= 0.9
+    kept = [lessons[0].explore_tolerance(tolerance=t).kept for t in (0, 0.02, 0.1, 0.5, 0.75)]
+    assert kept == [3, 2, 2, 2, 1]
 
 
 def test_small_effects_add_up():
-    for lesson in reruns(4, "predicted", 15):
-        predictions = lesson.every("predicted")
-        held_out = lesson.y[-len(predictions[0]) :]
-        full, less_one, ten, baseline = (cl.rmse(held_out, each) for each in predictions)
+    for seed in range(10):
+        lesson = run(4, "y_hat", rng=np.random.default_rng(seed))
+        training, held_out = np.split(lesson.y, 2)
+        full, less_one, ten = (cl.rmse(held_out, each) for each in lesson.every("y_hat"))
+        baseline = cl.rmse(held_out, training.mean())
+        assert abs(full - 1) < 0.06 and abs(baseline - 1.5) < 0.1
         assert less_one - full < 0.04
         assert ten - full > (baseline - full) / 2

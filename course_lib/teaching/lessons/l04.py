@@ -1,4 +1,4 @@
-"""Lesson 04, Ockham's razor: exercises and quiz."""
+"""Lesson 04, Ockham's razor: exercises, votes and quiz."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ import course_lib as cl
 from course_lib.stats.inputs import Floats
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Choice, Guess
 
 
 def rmse_using(columns: list[str], train: Any, held_out: Any) -> float:
@@ -162,7 +163,7 @@ KEEP = Exercise(
     reference=keep,
     section="How much worse is acceptable?",
     hints=[
-        "One of the two error columns plays no part. Find the lowest number in the other.",
+        "You need only one of the two error columns. Find the lowest number in the other.",
         "Add each client's tolerance to that number, and cross out the models above the result.",
     ],
     clues={
@@ -196,7 +197,7 @@ KEEP = Exercise(
             tolerance_unused=lambda: keep() | {"wholesaler": "E"},
         ),
         mistake(
-            "B and C tie on held-out error. C's lower training error counts for nothing, and it "
+            "B and C tie on held-out error. C's lower training error does not matter, and it "
             "has more parameters.",
             tie_to_the_better_fit=lambda: keep() | {"baker": "C"},
         ),
@@ -218,20 +219,56 @@ KEEP = Exercise(
 
 EXERCISES = [RMSE_USING, RAZOR, KEEP]
 
+VOTES = [
+    Choice(
+        "bad_fits",
+        "Which degree will give a bad fit most often?",
+        options=["Degree 4", "Degree 5", "Degree 6", "All about equally often"],
+        answer="Degree 6",
+        why="Its two extra parameters find little pattern, so they mostly follow noise.",
+    ),
+    Choice(
+        "dice",
+        "What will 40 columns of dice do to the RMSE on the held-out cars?",
+        options=[
+            "Lower it a little",
+            "Leave it the same",
+            "Raise it by about a tenth",
+            "Nearly double it",
+        ],
+        answer="Nearly double it",
+        why="Every column gets a coefficient, and so adds a random amount to each prediction.",
+    ),
+    Choice(
+        "how_many",
+        "How many predictors do we need, to come within 0.1 mpg of the best model's RMSE?",
+        options=["One", "Two", "Four", "All six"],
+        answer="Two",
+        why="When the model has weight and year, the other four measurements add almost nothing.",
+    ),
+    Guess(
+        "ten_of_thirty",
+        "We remove 20 of the 30 predictors. What will the held-out RMSE be?",
+        answer=1.32,
+        close=(1.25, 1.45),
+        why="Each predictor adds little, but twenty small losses make a large one.",
+    ),
+]
+
 QUIZ = [
     Question(
         "You add a column of random numbers to a linear model and refit. What happens, on average?",
         right=(
-            "Training error falls a little, and error on new rows rises a little.",
-            "The column gets a coefficient that fits some noise, and that coefficient disturbs "
+            "Training error falls, and error on new rows rises.",
+            "The column gets a coefficient that fits some noise, and that coefficient changes "
             "every later prediction.",
         ),
         wrong={
             "Neither error changes, because the column gets a coefficient of zero.": (
-                "In a limited number of rows it lines up with the residuals a little by chance, "
+                "By chance it matches the residuals a little, "
                 "so its coefficient is almost never exactly zero."
             ),
-            "Both errors fall a little, because the model has more to work with.": (
+            "Both errors fall a little, because the model has more data.": (
                 "The column says nothing about new rows. The gain is on the training rows only."
             ),
             "Both errors rise a little, because the column adds noise to the fit.": (
@@ -247,13 +284,13 @@ QUIZ = [
         ),
         wrong={
             "Keep the simplest model whose training error is acceptable.": (
-                "Training error flatters complex models, so it cannot say which are good enough."
+                "Training error is too low for complex models, so it cannot say which are good."
             ),
-            "Keep the simplest model, since it is the least likely to overfit.": (
+            "Keep the simplest model, because it is the least likely to overfit.": (
                 "That would always be the baseline. Underfitting is a failure too."
             ),
-            "Keep the model with the lowest held-out error, however small its lead.": (
-                "A tiny lead may be luck, and may not be worth the extra parameters if it is real."
+            "Keep the model with the lowest held-out error, even if the difference is tiny.": (
+                "A tiny difference may be chance. If it is real, it may not be worth the cost."
             ),
         },
     ),
@@ -261,21 +298,21 @@ QUIZ = [
         "Which model has the most parameters, counting the intercept?",
         right=(
             "A linear model with eight predictors",
-            "Eight coefficients and an intercept make nine, with no curve in sight.",
+            "Eight coefficients and an intercept make nine.",
         ),
         wrong={
             "A polynomial of degree 6 in one predictor": "It has seven, however much it bends.",
             "A straight line fitted to a million rows": (
-                "It has two. Rows pin parameters down; they do not add any."
+                "It has two. More rows give better estimates, not more parameters."
             ),
         },
     ),
     Question(
-        "A model of house prices includes floor area. Dropping the number of bedrooms leaves its "
-        "held-out error unchanged. What follows?",
+        "A model of house prices includes floor area. You remove the number of bedrooms, and "
+        "its held-out error stays the same. What can you conclude?",
         right=(
-            "Bedrooms add little to this model, given its other predictors.",
-            "Floor area may already carry most of what the number of bedrooms would tell it.",
+            "This model does not need the number of bedrooms.",
+            "Floor area may already give most of the same information.",
         ),
         wrong={
             "The number of bedrooms is unrelated to the price of a house.": (
@@ -284,26 +321,26 @@ QUIZ = [
             "Building another bedroom would not change a house's price.": (
                 "That is a claim about cause, which a comparison of errors cannot settle."
             ),
-            "Floor area could be dropped as well, at no further cost.": (
-                "Bedrooms may be dispensable precisely because floor area is there."
+            "Floor area could probably be removed too.": (
+                "Perhaps bedrooms are unnecessary only because the model has floor area."
             ),
         },
     ),
     Question(
-        "Dropping any one of 50 predictors raises held-out RMSE by under 1%. A colleague proposes "
-        "dropping 40 of them. What do you say?",
+        "Removing any one of 50 predictors raises held-out RMSE by less than 1%. A colleague "
+        "wants to remove 40 of them. What do you say?",
         right=(
-            "Score that model first: small losses can add up.",
-            "Compare the ten-predictor model with the best one. It may be fine, or far worse.",
+            "First measure the held-out error with all 40 removed.",
+            "Small losses can add up. Compare the ten-predictor model with the best one.",
         ),
         wrong={
-            "Go ahead: each of them has been shown to be useless.": (
+            "Do it: each of them was shown to be useless.": (
                 "Each was shown to add little when the other 49 were present."
             ),
-            "Go ahead: the simpler model is more likely to be true.": (
-                "The razor is a rule of thumb. Some targets do depend on many small things."
+            "Do it: the simpler model is probably nearer the truth.": (
+                "The razor has no guarantee. Some targets do depend on many small things."
             ),
-            "Keep all 50: dropping predictors always raises the error.": (
+            "Keep all 50: removing predictors always raises the error.": (
                 "It cannot lower training error, but it often lowers error on new rows."
             ),
         },
