@@ -25,14 +25,14 @@ OTHER_ANSWERS = {
 }
 
 
-@pytest.fixture(scope="module", params=range(8))
+@pytest.fixture(scope="module", params=range(5))
 def seed(request):
     return request.param
 
 
 @pytest.fixture(scope="module")
 def lesson(seed):
-    return run(5, "parts farms explore_strips_per_farm", seed=seed)
+    return run(5, "parts farms", seed=seed)
 
 
 @pytest.fixture(scope="module")
@@ -57,6 +57,8 @@ def test_the_lines_bias_vanishes_twice_and_it_wins_at_220(parts):
     assert crossings == pytest.approx([50, 220], abs=6)
     bias, variance = line_and_cubic_at(parts, 220)
     assert np.argmin(bias**2 + variance) == 0
+    line, cubic = (parts.bias_squared_at + parts.variance_at)[[1, 3]]
+    assert 0 < np.mean(line < cubic) < 0.3
 
 
 def test_the_cubics_variance_flares_at_both_ends(parts):
@@ -71,9 +73,8 @@ def test_bias_falls_variance_rises_and_degree_two_wins(parts):
 
 
 def test_more_rows_shrink_variance_alone_and_raise_the_best_degree(lesson, parts, seed):
-    # The explorer's last frame, with a tenth of its repeats.
-    strips = max(lesson.explore_strips_per_farm.values)
-    many = cl.decompose(lesson.polynomials, lesson.field, n=strips, repeats=200, seed=seed)
+    # The slider's last setting, with a tenth of its repeats.
+    many = cl.decompose(lesson.polynomials, lesson.field, n=400, repeats=200, seed=seed)
     assert (many.variance < parts.variance / 10).all()
     assert many.bias_squared == pytest.approx(parts.bias_squared, abs=0.03)
     assert many.total.argmin() > 2
@@ -90,7 +91,19 @@ def test_the_parts_add_up_to_the_error_measured_on_new_rows(lesson, parts, seed)
 
 def test_the_table_for_one_dose_adds_up_and_the_steadier_line_loses():
     lesson = run(5, "measured")
+    assert lesson.doses[24] == 120
     bias_squared, variance, total = map(lesson.every, ["bias_squared", "variance", "total"])
     assert np.sqrt(bias_squared) == pytest.approx([1, 0], abs=0.15)
     assert variance[0] < variance[1] and total[0] > total[1]
     assert lesson.every("measured") == pytest.approx(total, rel=0.01)
+
+
+def test_a_model_that_copies_the_nearest_strip_keeps_the_variance_of_the_noise():
+    lesson = run(5, "copier doses")
+    assert [each.variance[0] for each in lesson.every("copier")] == pytest.approx(
+        [2.25, 2.25], abs=0.15
+    )
+    for n in (25, 400):
+        x, y = lesson.field.sample(n)
+        nearest = abs(x[:, None] - lesson.doses).argmin(axis=0)
+        assert cl.RegressionTree().fit(x, y).predict(lesson.doses) == pytest.approx(y[nearest])

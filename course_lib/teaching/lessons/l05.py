@@ -1,10 +1,11 @@
-"""Lesson 05, Bias and variance: exercises and quiz."""
+"""Lesson 05, Bias and variance: exercises, votes and quiz."""
 
 import numpy as np
 
 from course_lib.stats.inputs import Floats
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Choice
 
 Pair = tuple[float, float]
 Parts = tuple[float, float, float]
@@ -45,15 +46,15 @@ BIAS_AND_VARIANCE = Exercise(
     name="bias_and_variance",
     reference=bias_and_variance,
     probe=lambda answer, rng: {
-        "a pile that is too low": answer(rng.normal(5, 0.5, 12), 8.0),
-        "a pile that is too high": answer(rng.normal(9, 2, 20), 6.5),
-        "a pile below zero, with repeats": answer(np.array([-3.0, -1, -3, 0.5]), -2.0),
+        "predictions that are too low": answer(rng.normal(5, 0.5, 12), 8.0),
+        "predictions that are too high": answer(rng.normal(9, 2, 20), 6.5),
+        "predictions below zero, with repeats": answer(np.array([-3.0, -1, -3, 0.5]), -2.0),
     },
     section="The parts at one dose",
     hints=[
         "Both formulas need m, the average prediction: `predictions.mean()`.",
         "For the variance, subtract m from every prediction, square, and take the mean. "
-        "`true_value` does not come into it.",
+        "You do not need `true_value` for it.",
     ],
     mistakes=[
         Mistake(
@@ -214,7 +215,7 @@ OUTLOOK = Exercise(
             least_bias_wins=lambda: outlook() | {"best for 50": "supple"},
         ),
         mistake(
-            "The stiff model is the steadiest, and steadily wrong. Compare the sums.",
+            "The stiff model has the least variance, but the most bias. Compare the sums.",
             least_variance_wins=lambda: outlook() | {"best for 50": "stiff"},
         ),
         mistake(
@@ -240,38 +241,76 @@ OUTLOOK = Exercise(
 
 EXERCISES = [BIAS_AND_VARIANCE, AVERAGE_PARTS, OUTLOOK]
 
+VOTES = [
+    Choice(
+        "average_fit",
+        "With 500 farms, which average fit will be very close to the truth?",
+        options=["Both", "The lines' only", "The cubics' only", "Neither"],
+        answer="The cubics' only",
+        why="The cubics' mistakes differ, so they cancel. The lines all share one mistake.",
+    ),
+    Choice(
+        "line_ever_better",
+        "Where will the line have a lower expected error than the cubic?",
+        options=["At a few doses", "At most doses", "At no dose"],
+        answer="At a few doses",
+        why="Where its average fit crosses the truth, the line has no bias and little variance.",
+    ),
+    Choice(
+        "best_degree",
+        "Which degree will have the lowest expected error?",
+        options=["Degree 1", "Degree 2", "Degree 3", "Degree 5"],
+        answer="Degree 2",
+        why="It has more bias than the cubic, but its lower variance matters more.",
+    ),
+    Choice(
+        "more_strips",
+        "Which parts of each polynomial's error will become much smaller?",
+        options=["Bias²", "Variance", "Bias² and variance", "All three"],
+        answer="Variance",
+        why="More rows make the farms agree. They do not change the shapes that a model can have.",
+    ),
+    Choice(
+        "copy_nearest",
+        "With 400 rows in place of 25, what will this model's variance do?",
+        options=["Fall to about a sixteenth", "Fall to about a quarter", "Stay about the same"],
+        answer="Stay about the same",
+        why="However many rows there are, each prediction copies the noise of one row.",
+    ),
+]
+
 QUIZ = [
     Question(
         "What is a model's bias at a given x?",
         right=(
-            "Its average prediction there, over training sets, minus the truth",
-            "Averaging removes the luck of the draw, and leaves the systematic mistake.",
+            "Its mean prediction there, over all training sets, minus the truth",
+            "In the mean, chance differences cancel, and the shared mistake remains.",
         ),
         wrong={
             "Its error on the training rows there, as measured by the RSS": (
-                "Training error comes from one fit and includes noise. Even the true curve, "
+                "Training error comes from one fit and includes noise. Even the truth, "
                 "which has no bias, leaves residuals."
             ),
-            "Its prediction there, from the training set in hand, minus the truth": (
-                "That is one fit's miss, which is bias plus that training set's luck."
+            "Its prediction there, from your own training set, minus the truth": (
+                "That describes one fit. It is the bias plus the effect of chance."
             ),
             "Its test error there, minus its error on the training rows": (
-                "That gap is a symptom of variance more than of bias."
+                "That gap is a sign of variance more than of bias."
             ),
         },
     ),
     Question(
         "A model ignores its training rows and always predicts 7 t/ha. What is its variance?",
         right=(
-            "Zero, since refitting never changes its prediction",
-            "Variance is disagreement between refits. All this model's avoidable error is bias.",
+            "Zero, because a new training set never changes its prediction",
+            "Variance is how much the fits differ. Apart from noise, all its error is bias.",
         ),
         wrong={
-            "Large, since its errors are spread over a wide range": (
+            "Large, because its errors are spread over a wide range": (
                 "Its errors do vary from strip to strip. Variance is the spread of the predictions "
                 "at one x, across training sets."
             ),
-            "Equal to σ², since it leaves all the noise unexplained": (
+            "Equal to σ², because it leaves all the noise unexplained": (
                 "The noise is a separate term, and is the same for every model."
             ),
         },
@@ -289,14 +328,14 @@ QUIZ = [
         "You fit a line to a curved truth, using 10,000 rows in place of 100. What changes?",
         right=(
             "Variance falls, and bias stays about the same.",
-            "The refits agree more closely, on a line that still cannot bend.",
+            "The fits agree more closely, on a line that still cannot bend.",
         ),
         wrong={
             "Bias falls, and variance stays about the same.": (
-                "No number of rows can bend a line. It is the scatter between fits that shrinks."
+                "No number of rows can bend a line. Only the spread of the fits becomes smaller."
             ),
-            "Variance falls, and so bias has to rise to match.": (
-                "The trade-off is about changing flexibility. More rows cost nothing in bias."
+            "Variance falls, so bias probably rises a little.": (
+                "The trade-off is about changing flexibility. More rows do not add bias."
             ),
             "Bias, variance and noise all fall together.": (
                 "Noise belongs to the new row, and this bias to the shape of the model."
@@ -304,17 +343,18 @@ QUIZ = [
         },
     ),
     Question(
-        "Model A has no bias. Model B has some. Which has the lower expected error?",
+        "At one x, model A has no bias and a variance of 5. Model B has a bias of 2 and a variance "
+        "of 0.5. The noise is the same for both. Which has the lower expected error?",
         right=(
-            "It could be either, depending on their variances.",
-            "In the field, the biased degree 2 beat the nearly unbiased degree 5.",
+            "B, because its bias² plus variance is lower.",
+            "For B the sum is 4 + 0.5, and for A it is 0 + 5. A biased model can be better.",
         ),
         wrong={
             "A, because on average its predictions are right.": (
                 "You get one fit, not the average of many, and it may be far from that average."
             ),
-            "B, because more bias always means less variance.": (
-                "That is only a tendency, and the saving need not be enough to cover the bias."
+            "It could be either, depending on the size of σ.": (
+                "Both models add the same σ², so it cannot change their order."
             ),
         },
     ),
