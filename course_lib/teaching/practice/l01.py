@@ -24,7 +24,7 @@ def score_a_line(rng: Generator) -> PracticeQuestion | None:
     residuals = rng.integers(-3, 4, 4)
     y = intercept + slope * x + residuals
     rss, tss = (residuals**2).sum(), ((y - y.mean()) ** 2).sum()
-    if y.sum() % 4 or rss >= tss:
+    if y.sum() % 4 or not 0 < rss < tss:
         return None
     story = f"Someone draws the line {line(intercept, slope)} for these four rows."
     working = [

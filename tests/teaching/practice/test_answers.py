@@ -24,10 +24,9 @@ TYPED = {
 
 
 @pytest.fixture
-def shown(monkeypatch):
-    bundles = []
-    monkeypatch.setattr(notices, "display", lambda bundle, **_: bundles.append(bundle))
-    return bundles
+def shown():
+    with notices.collected() as bundles:
+        yield bundles
 
 
 @pytest.mark.parametrize("reply", TYPED)
