@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from course_lib.cli import instructor, learner, site, term
+from course_lib.cli import exam, instructor, learner, site, term
 from course_lib.workflow.errors import CourseError
 
 app = typer.Typer(
@@ -16,7 +16,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for commands in (learner, instructor, term, site):
+for commands in (learner, instructor, term, exam, site):
     app.add_typer(commands.app)
 
 

@@ -109,8 +109,10 @@ class CourseFolder:
                 f"it from the course, move {self.records(name)} elsewhere."
             )
 
-    def check_output(self, path: Path) -> None:
-        """Refuse to write a table where it would replace or join the course's own files."""
+    def check_output(
+        self, path: Path, instead: str = "Name another file, such as scores.csv."
+    ) -> None:
+        """Refuse to write a file where it would replace or join the course's own files."""
         target = path.resolve()
         if target.is_dir():
             raise CourseError(f"{path} is a folder. Name a file, such as scores.csv.")
@@ -128,8 +130,7 @@ class CourseFolder:
             or (target.is_relative_to(self.root) and target.exists() and not is_a_table)
         ):
             raise CourseError(
-                f"{path} is among the course's own files, which are never overwritten. "
-                "Name another file, such as scores.csv."
+                f"{path} is among the course's own files, which are never overwritten. {instead}"
             )
 
     def notebooks(self, assignment: str) -> list[Path]:

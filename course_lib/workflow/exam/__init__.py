@@ -1,0 +1,1 @@
+"""`course exam`: printable papers from the practice families and the private seed."""
