@@ -3,6 +3,7 @@
 Importing it loads NumPy only. The teaching tools, which need matplotlib, load on first use.
 """
 
+from importlib import import_module as _import_module
 from typing import Any
 
 from course_lib import teaching as _teaching
@@ -62,15 +63,19 @@ __all__ = [
     "rss",
 ]
 
+_IN_AN_ASSIGNMENT = ("repair_notebook", "score_notebook")
+
 
 def __getattr__(name: str) -> Any:
+    if name in _IN_AN_ASSIGNMENT:
+        return getattr(_import_module("course_lib.workflow.learner.in_notebook"), name)
     if name not in _teaching_names():
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(_teaching, name)
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *_teaching_names()})
+    return sorted({*globals(), *_teaching_names(), *_IN_AN_ASSIGNMENT})
 
 
 def _teaching_names() -> set[str]:

@@ -52,7 +52,9 @@ def test_the_learners_commands_run_as_shown(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(lab, "serve", lambda home, page, *_: print(page.name))  # see test_lab.py
     shown = commands(materials.DOCS / "learning.md")
-    start, progress, check = (CliRunner().invoke(app, command[1:]) for command in shown)
+    start, update, progress, check, score = (CliRunner().invoke(app, each[1:]) for each in shown)
+    assert "up to date" in update.output
+    assert "Automatic points: 0 of" in score.output
     assert (start.exit_code, progress.exit_code, check.exit_code) == (0, 0, 1)
     assert "00_getting_started.ipynb" in start.output
     assert "Next:" in progress.output

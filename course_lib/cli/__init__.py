@@ -3,6 +3,7 @@
 Each command imports its workflow when it runs, so that none pays for another's libraries.
 """
 
+import io
 import sys
 
 import typer
@@ -21,6 +22,8 @@ for commands in (learner, instructor, term, exam, site):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows has no √.
+        sys.stdout.reconfigure(errors="replace")
     try:
         app()
     except (CourseError, OSError) as problem:

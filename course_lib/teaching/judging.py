@@ -163,9 +163,12 @@ def _leeway(exercise: Exercise, expected: Any) -> tuple[float, float]:
         return max(exercise.tolerance, ROUNDING), 1e-9
     if exercise.tolerance < TOLERANCE:  # The author asks for double precision.
         return exercise.tolerance, 1e-9
+    return max(exercise.tolerance, SINGLE_PRECISION), single_precision_floor(expected)
+
+
+def single_precision_floor(expected: Any) -> float:
     largest = max(map(abs, filter(is_finite, numbers_in(expected))), default=0.0)
-    floor = max(SINGLE_PRECISION_OF_LARGEST * largest, 1e-9)
-    return max(exercise.tolerance, SINGLE_PRECISION), floor
+    return max(SINGLE_PRECISION_OF_LARGEST * largest, 1e-9)
 
 
 def _agree(exercise: Exercise, got: Any, expected: Any) -> bool:

@@ -14,8 +14,14 @@ import course_lib
 from course_lib.data.variants import normalise_id, student_id_in
 from course_lib.teaching.display.notices import show_notice, show_verdict
 from course_lib.teaching.exercise import Exercise, derived_seed
-from course_lib.teaching.judging import ROUNDING, Verdict, check_in, not_attempted
-from course_lib.teaching.plain import brief, is_number, kind, part, same, spelling, to_plain
+from course_lib.teaching.judging import (
+    ROUNDING,
+    Verdict,
+    check_in,
+    not_attempted,
+    single_precision_floor,
+)
+from course_lib.teaching.plain import brief, has_part, is_number, kind, part, same, to_plain
 from course_lib.teaching.probing import Observation, Trial
 from course_lib.teaching.problems import Problem
 
@@ -100,12 +106,14 @@ class Task:
     def _check_example(self, namespace: Mapping[str, Any], example: Callable[[Any], Any]) -> None:
         example = FunctionType(example.__code__, self.clean_names(), closure=example.__closure__)
         observation = Trial(self.name, lambda answer, rng: example(answer), 0).run(namespace)
-        if "result" in observation and same(observation["result"], to_plain(self.gives), ROUNDING):
+        expected = to_plain(self.gives)
+        floor = single_precision_floor(expected)
+        if "result" in observation and same(observation["result"], expected, ROUNDING, floor):
             return
         self._require_result(observation)
         raise CheckFailed(
             f"On the example in this cell, `{self.name}` gives {brief(observation['result'])} "
-            f"where {brief(to_plain(self.gives))} is right."
+            f"where {brief(expected)} is right."
         )
 
     def _check_form(self, namespace: Mapping[str, Any]) -> None:
@@ -122,16 +130,24 @@ class Task:
 
 
 def _fault(value: Any, form: Any, name: str) -> str | None:
-    """Why `value` does not have the form asked for, if it does not."""
-    if form is not list and isinstance(value, list) and len(value) == 1:
+    """Why `value` does not have the form asked for, if it does not. Each rule is `same`'s."""
+    if (
+        form is not list
+        and not isinstance(form, dict)
+        and isinstance(value, list)
+        and len(value) == 1
+    ):
         return _fault(value[0], form, name)
     if isinstance(form, dict):
-        if isinstance(value, dict):
+        if isinstance(value, dict) and all(has_part(value, key) for key in form):
             faults = (_fault(part(value, key), form[key], f"{name}[{key!r}]") for key in form)
             return next(filter(None, faults), None)
+        if isinstance(value, dict):
+            absent = next(key for key in form if not has_part(value, key))
+            return f"`{name}[{absent!r}]` is missing."
         wanted = f"a dictionary with the keys {', '.join(map(repr, form))}"
     elif isinstance(form, tuple):
-        if spelling(str(value)) in {spelling(str(choice)) for choice in form}:
+        if any(same(value, to_plain(choice), ROUNDING) for choice in form):
             return None
         wanted = f"one of {', '.join(map(repr, form))}"
     elif form is list:
@@ -139,7 +155,11 @@ def _fault(value: Any, form: Any, name: str) -> str | None:
             return None
         wanted = "a list or an array"
     else:
-        if is_number(value) and np.isfinite(value) and (form is float or value == int(value)):
+        if (
+            is_number(value)
+            and np.isfinite(value)
+            and (form is float or same(value, round(value), 0))
+        ):
             return None
         wanted = "one number" if form is float else "a whole number"
     found = kind(value) if isinstance(value, list | dict | None) else brief(value)

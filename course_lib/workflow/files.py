@@ -7,6 +7,7 @@ import os
 import re
 import zipfile
 import zlib
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,12 @@ def write_atomically(path: Path, content: bytes, mode: int = 0o666) -> None:
     with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         file.write(content)
     partial.replace(path)
+
+
+def unused_path(path: Path) -> Path:
+    """`path`, numbered if that name is taken."""
+    numbered = (path.with_stem(f"{path.stem} ({number})") for number in count(2))
+    return next(each for each in chain([path], numbered) if not os.path.lexists(each))
 
 
 def safe_name(name: str) -> str:

@@ -10,6 +10,8 @@ ROOT = _PACKAGE / "materials" if (_PACKAGE / "materials").is_dir() else _PACKAGE
 
 LESSONS = ROOT / "notebooks"
 ASSIGNMENT_SOURCES = ROOT / "assignments" / "source"
+# By release, the sources behind hand-outs that learners may still hold. They are never edited.
+EARLIER_SOURCES = ROOT / "assignments" / "earlier"
 DOCS = ROOT / "docs"
 
 # The last lesson that each assignment needs.

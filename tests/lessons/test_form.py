@@ -11,6 +11,7 @@ from course_lib.teaching import lessons
 from course_lib.teaching.quiz import dealt
 from course_lib.teaching.votes import Choice, Guess
 from course_lib.workflow import materials
+from course_lib.workflow.notebook.sections import HEADING, headings, optional_places
 from tests.lessons.statements import statements_of
 
 PATHS = {int(path.name[:2]): path for path in materials.lesson_notebooks()}
@@ -20,7 +21,6 @@ each_lesson = pytest.mark.parametrize("number", NUMBERS, ids="l{:02d}".format)
 DRAWS = re.compile(
     r"\b(plt|ax|axes|fig)\.|matplotlib|\bcl\.(plot_|legend_|colors|show\(|explore\(|drag\()"
 )
-HEADING = re.compile(r"^(#{1,3}) (.+)", re.MULTILINE)
 MODEST = re.compile(
     r"\b(very little|a little|not much|could|may|might|perhaps|probably|possibly|depends|"
     r"not necessarily|not yet|cannot (tell|say|know)|too (few|early|soon))\b",
@@ -38,10 +38,6 @@ def is_drawing(cell):
     return cell.cell_type == "code" and cell.source.startswith("# Draw: ")
 
 
-def headings(cell):
-    return HEADING.findall(cell.source) if cell.cell_type == "markdown" else []
-
-
 def names_taken_from(number, places):
     """The names that the other cells get from the cells at these places."""
     statements = statements_of(PATHS[number])
@@ -51,18 +47,6 @@ def names_taken_from(number, places):
         for name, source in statement.needs.items()
         if statement.cell not in places and statements[source].cell in places
     }
-
-
-def optional_places(number):
-    """An optional section runs to the next heading of its own level or above."""
-    places, level = set(), None
-    for place, cell in enumerate(cells(number)):
-        for marks, title in headings(cell):
-            if level is None or len(marks) <= level:
-                level = len(marks) if title.startswith("Optional: ") else None
-        if level:
-            places.add(place)
-    return places
 
 
 def hidden_by(number, vote):
@@ -94,7 +78,7 @@ def test_the_code_in_view_needs_nothing_from_a_drawing_cell(number):
 def test_the_core_needs_nothing_from_an_optional_section(number):
     titles = [title for cell in cells(number) for _, title in headings(cell)]
     assert all(title.startswith("Optional: ") for title in titles if "optional" in title.lower())
-    assert names_taken_from(number, optional_places(number)) == set()
+    assert names_taken_from(number, optional_places(cells(number))) == set()
 
 
 @each_lesson

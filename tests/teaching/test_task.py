@@ -6,6 +6,7 @@ import nbformat
 import numpy as np
 import pytest
 
+from course_lib.teaching.exercise import Exercise
 from course_lib.teaching.judging import Outcome, check, judge
 from course_lib.teaching.task import SEED_VARIABLE, CheckFailed, NotAttempted, Task
 from course_lib.workflow.assignment.check_cells import answer_source, task_in
@@ -102,3 +103,33 @@ def test_visible_form(form, good, bad, complaint):
     task.check_visibly({"x": good})
     with pytest.raises(CheckFailed, match=complaint):
         task.check_visibly({"x": bad})
+
+
+@pytest.mark.parametrize(
+    ("form", "right", "answers"),
+    [
+        (float, 2.5, [np.array([2.5]), [[2.5]], np.float32(2.5), "2.5", [2.5, 2.5], {"a": 2.5}]),
+        (int, 3, [3.0, np.array([3]), 0.1 * 3 * 10, 2.999, "3"]),
+        ((1, 3), 3, [3.0, np.array([3]), "3"]),
+        (("none", "a b"), "a b", ["A-B", np.array(["a b"]), "ab"]),
+        ({"k": ("none", "x")}, {"k": "none"}, [{"K": None}, {}, [{"k": "none"}]]),
+        ({"k": float}, {"k": 2.5}, [{"k": np.array([2.5])}, {"k": 2.5, "more": 1}, {"k": None}]),
+    ],
+)
+def test_the_visible_check_and_the_grader_agree_on_the_form_of_a_right_value(form, right, answers):
+    exercise = Exercise(name="x", reference=lambda: right, section="")
+    for answer in answers:
+        try:
+            Task("x", 1, form=form).check_visibly({"x": answer})
+            passes = True
+        except CheckFailed:
+            passes = False
+        assert passes == (check(exercise, answer).credit == 1), answer
+
+
+def test_an_example_forgives_single_precision_as_the_grader_does(capsys):
+    task = Task("f", 1, example=lambda f: f(), gives=[0.0, 10.0])
+    task.check_visibly({"f": lambda: [1e-7, 10.0]})
+    assert "passes" in capsys.readouterr().out
+    with pytest.raises(CheckFailed):
+        task.check_visibly({"f": lambda: [1e-3, 10.0]})

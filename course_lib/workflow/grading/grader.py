@@ -12,8 +12,7 @@ from course_lib.workflow.grading.intake.choosing_files import Work, take_in
 from course_lib.workflow.grading.intake.origin import notes_on_public_solutions
 from course_lib.workflow.grading.intake.reading import Unreadable
 from course_lib.workflow.grading.intake.rebuilding import RebuiltCell
-from course_lib.workflow.grading.sandbox.execution import Execution
-from course_lib.workflow.grading.sandbox.launcher import ForkServer
+from course_lib.workflow.grading.sandbox.execution import Execution, Launcher
 from course_lib.workflow.grading.sandbox.messages import Limits
 from course_lib.workflow.grading.scoring.walk import Findings, Scorer
 from course_lib.workflow.notebook.files import notebook_bytes
@@ -37,7 +36,7 @@ class GradedCopy:
 class Grader:
     assignment: Assignment
     limits: Limits
-    server: ForkServer
+    server: Launcher
 
     def take_in(self, submission: Submission) -> tuple[SubmissionStatus, Work]:
         try:

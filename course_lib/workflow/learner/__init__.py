@@ -1,1 +1,1 @@
-"""A learner's workspace, progress and checks before handing in."""
+"""A learner's workspace and progress, and checking, scoring and repairing their assignments."""

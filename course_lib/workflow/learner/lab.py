@@ -1,6 +1,5 @@
 """Opening JupyterLab on a workspace."""
 
-import logging
 import os
 import secrets
 import socket
@@ -17,8 +16,6 @@ def serve(workspace: Path, page: Path, browser: bool, announce: Callable[[str], 
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     _put_first("JUPYTER_CONFIG_PATH", str(Path(__file__).with_name("lab_settings")))
     os.chdir(workspace)
-    # nbgrader's extension warns that a workspace has no course settings. It needs none.
-    logging.getLogger("NbGrader").addFilter(lambda record: record.levelno > logging.WARNING)
 
     from jupyterlab.labapp import LabApp
 
@@ -39,11 +36,18 @@ def serve(workspace: Path, page: Path, browser: bool, announce: Callable[[str], 
             f"--LabApp.default_url={route}",
             # Nothing after installation should need the network.
             "--LabApp.extension_manager=readonly",
+            *_terminal_options(),
         ]
     )
     address = f"http://127.0.0.1:{server.port}{route}?token={token}"
     server.io_loop.add_callback(announce, address)
     server.start()
+
+
+def _terminal_options() -> list[str]:
+    """Left to choose, Jupyter may start a login shell, whose profile takes `course` off PATH."""
+    settings = {"shell_command": [os.environ.get("SHELL") or "sh"]}
+    return [f"--ServerApp.terminado_settings={settings!r}"] if os.name == "posix" else []
 
 
 def _put_first(variable: str, folder: str) -> None:

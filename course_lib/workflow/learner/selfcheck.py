@@ -1,5 +1,6 @@
 """A learner's check of an assignment before it is handed in: intact, finished, passing."""
 
+import os
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -7,8 +8,7 @@ from pathlib import Path
 
 from course_lib.data.variants import PLACEHOLDER_ID
 from course_lib.teaching.problems import LONGEST_MESSAGE
-from course_lib.workflow import materials
-from course_lib.workflow.errors import CourseError
+from course_lib.workflow.learner.handouts import handout_behind, shipped_as
 from course_lib.workflow.notebook.cells import (
     Cell,
     Notebook,
@@ -19,10 +19,8 @@ from course_lib.workflow.notebook.cells import (
     is_locked,
     is_test,
 )
-from course_lib.workflow.notebook.edition import edition_of
 from course_lib.workflow.notebook.files import read_notebook
-from course_lib.workflow.notebook.handout import make_handout, unanswered
-from course_lib.workflow.notebook.regions import Region
+from course_lib.workflow.notebook.handout import unanswered
 from course_lib.workflow.notebook.student_id import typed_ids
 
 SECONDS_PER_CELL = 60
@@ -33,6 +31,7 @@ class SelfCheck:
     damage: list[str]
     unfinished: list[str]
     checks: dict[str, str | None]  # each visible check's complaint, if it has one
+    is_public: bool
 
     @property
     def ready(self) -> bool:
@@ -42,50 +41,33 @@ class SelfCheck:
 def check_assignment(path: Path, seconds_per_cell: int = SECONDS_PER_CELL) -> SelfCheck:
     """Inspect the saved file, and run a copy of it from top to bottom in a fresh kernel."""
     notebook = read_notebook(path)
-    handout = _handout_behind(notebook)
-    if not any(map(grade_id, handout["cells"])):
-        raise CourseError(f"{path.name} is not an assignment: it has no graded cells.")
+    handout = handout_behind(notebook, path.name)
     blank = unanswered(notebook, handout)
-    unfinished = [*_id_faults(notebook, handout), *(f"`{name}` is not answered." for name in blank)]
+    unfinished = [*_id_faults(notebook), *(f"`{name}` is not answered." for name in blank)]
     checks = _run_checks(notebook, blank, path.resolve().parent, seconds_per_cell)
-    return SelfCheck(_damage(notebook, handout), unfinished, checks)
+    return SelfCheck(damage_in(notebook, handout), unfinished, checks, bool(shipped_as(notebook)))
 
 
-def _id_faults(notebook: Notebook, handout: Notebook) -> list[str]:
+def _id_faults(notebook: Notebook) -> list[str]:
     typed = typed_ids(notebook)
     if len(typed) > 1:
         return ["STUDENT_ID is set more than once. Set it in the first code cell alone."]
-    if typed_ids(handout) and typed <= {PLACEHOLDER_ID}:
+    if typed == {PLACEHOLDER_ID}:
         return ['Type your ID in the first code cell, as STUDENT_ID = "…".']
     return []
 
 
-def _handout_behind(notebook: Notebook) -> Notebook:
-    """The installed hand-out that this is a copy of. Any other assignment vouches for itself."""
-    texts = {cell["source"] for cell in notebook["cells"]}
-    stamps = {str(stamp) for cell in notebook["cells"] if (stamp := grading(cell).get("checksum"))}
-    is_a_source = any(map(Region.HIDDEN_TESTS.is_in, texts))
-    for source in [] if is_a_source or edition_of(notebook) else materials.assignment_notebooks():
-        handout = make_handout(read_notebook(source))
-        prose = {cell["source"] for cell in handout["cells"] if is_locked(cell)}
-        own_stamps = {grading(cell).get("checksum") for cell in handout["cells"]}
-        if 3 * len(prose & texts) >= len(prose) and stamps <= own_stamps:
-            return handout
-    # Of an answer that no longer matches its checksum, the text as handed out is unknown.
-    edited = [is_answer(cell) and checksum(cell) not in stamps for cell in notebook["cells"]]
-    pairs = zip(notebook["cells"], edited, strict=True)
-    return {"cells": [cell | {"source": ""} if changed else cell for cell, changed in pairs]}
-
-
-def _damage(notebook: Notebook, handout: Notebook) -> list[str]:
+def damage_in(notebook: Notebook, handout: Notebook) -> list[str]:
     names = [name for cell in notebook["cells"] if (name := grade_id(cell))]
     expected = list(dict.fromkeys(name for cell in handout["cells"] if (name := grade_id(cell))))
     missing = [name for name in expected if name not in names]
     if not names:
         return ["Every cell has lost its grading marks, probably in another editor."]
     damage = [f"The cell `{name}` is missing." for name in missing]
+    if typed_ids(handout) and not typed_ids(notebook):
+        damage.append("The cell that sets STUDENT_ID is missing.")
     damage += [
-        f"The cell `{name}` appears {count} times. Keep one."
+        f"The cell `{name}` appears {count} times."
         for name, count in Counter(names).items()
         if count > 1
     ]
@@ -127,7 +109,7 @@ def _run_checks(
     client.on_cell_start = lambda cell, cell_index: started.append(cells[cell_index])
     stopped = {}
     try:
-        client.execute(cwd=folder)
+        client.execute(cwd=folder, env=os.environ | {"NBGRADER_EXECUTION": "validate"})
     except CellTimeoutError:
         stopped[_name(started.pop())] = f"It ran for over {seconds} seconds. Is a loop endless?"
     except DeadKernelError:

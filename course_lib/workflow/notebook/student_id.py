@@ -29,6 +29,12 @@ def typed_ids(notebook: Notebook) -> set[str]:
     return {_value(typed) for source in code for typed in _ASSIGNMENT.findall(source)}
 
 
+def sets_only_the_id(cell: Cell) -> bool:
+    lines = (line for line in cell["source"].splitlines() if line.strip())
+    code = [line for line in lines if not line.lstrip().startswith("#")]
+    return bool(code) and all(map(_ASSIGNMENT.match, code))
+
+
 def _value(typed: str) -> str:
     try:
         match ast.parse(typed.strip()[: 10 * LONGEST_ID]).body:

@@ -35,7 +35,9 @@ def test_a_finished_assignment_is_ready_and_left_as_it_was(tmp_path):
     path = tmp_path / "mine.ipynb"
     nbformat.write(filled_in(make_handout(source), source), path)
     before = path.read_bytes()
-    assert "Ready to hand in" in run("course", "check", path)
+    printed = run("course", "check", path)
+    assert "Ready to hand in. That does not mean that the answers are right" in printed
+    assert "course score" in printed
     assert path.read_bytes() == before
 
 
@@ -57,12 +59,18 @@ def test_every_kind_of_damage_is_named(saved):
     result = check_assignment(saved(notebook))
     assert result.damage == [
         "The cell `check_typical` is missing.",
-        "The cell `my_mse` appears 2 times. Keep one.",
+        "The cell `my_mse` appears 2 times.",
         "The read-only cell `setup` was changed.",
         "The cell `why` must be a markdown cell.",
         "Some cells were moved out of their order.",
     ]
     assert not result.ready
+
+
+def test_a_deleted_id_cell_is_damage(saved):
+    notebook = filled_in(BLANK, SOURCE)
+    notebook.cells = [cell for cell in notebook.cells if not cell.source.startswith("STUDENT_ID")]
+    assert check_assignment(saved(notebook)).damage == ["The cell that sets STUDENT_ID is missing."]
 
 
 def test_lost_metadata_is_damage(saved):

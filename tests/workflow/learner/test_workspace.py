@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import nbformat
@@ -9,9 +10,12 @@ from course_lib.teaching.progress_log import LOG_NAME
 from course_lib.workflow import materials
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.learner import progress, workspace
+from course_lib.workflow.notebook.files import notebook_bytes, read_notebook
 from course_lib.workflow.notebook.handout import make_handout
+from tests.cli.running import course
 from tests.commands import run
 from tests.filled_in import filled_in
+from tests.stored.archive import unpack
 
 LESSON = Path("notebooks/03_overfitting.ipynb")
 
@@ -91,3 +95,59 @@ def test_an_assignment_follows_its_lessons_and_counts_its_answers(home):
 
 def test_progress_outside_a_workspace_says_how_to_get_one(tmp_path):
     assert "`course start` makes one" in run("course", "progress", cwd=tmp_path, expect=1)
+
+
+def test_every_link_in_a_workspace_leads_to_a_file(home):
+    links = [
+        path.parent / target
+        for path in (*home.rglob("*.md"), *home.rglob("*.ipynb"))
+        for target in re.findall(r"\]\(([\w./-]+\.\w+)[#)]", path.read_text("utf-8"))
+    ]
+    assert links
+    assert [link for link in links if not link.is_file()] == []
+
+
+def test_optional_exercises_are_counted_apart(home, tmp_path, monkeypatch):
+    cells = [
+        nbformat.v4.new_code_cell('lesson.check("two_errors")'),
+        nbformat.v4.new_markdown_cell("## Optional: more"),
+        nbformat.v4.new_markdown_cell("### Exercise 2"),
+        nbformat.v4.new_code_cell('lesson.check("pull")'),
+        nbformat.v4.new_markdown_cell("## The core again"),
+        nbformat.v4.new_code_cell('lesson.check("advice")'),
+    ]
+    for path in (home / LESSON, tmp_path / LESSON.name):
+        nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+    monkeypatch.setattr(materials, "lesson_notebooks", lambda: [tmp_path / LESSON.name])
+    found = step(home, LESSON)
+    assert (found.left, found.total, found.note) == (
+        ("two_errors", "advice"),
+        2,
+        "optional: 0 of 1",
+    )
+
+
+def test_work_in_todays_lesson_does_not_outdate_it(home):
+    notebook = read_notebook(home / LESSON)
+    notebook["cells"][0]["source"] = "My own notes"
+    (home / LESSON).write_bytes(notebook_bytes(notebook))
+    assert "course update" not in course("progress", home)
+    assert "up to date" in course("update", home)
+
+
+def test_updating_a_released_workspace_loses_nothing(tmp_path, home):
+    old = unpack("workspace", tmp_path) / "workspace"
+    before = {path: path.read_bytes() for path in old.rglob("*") if path.is_file()}
+    (old / "earlier" / LESSON).parent.mkdir(parents=True)
+    (old / "earlier" / LESSON).write_text("kept from another update")
+    assert "course update" in course("progress", old)
+
+    assert "earlier/notebooks/03_overfitting (2).ipynb" in course("update", old)
+    after = {path.read_bytes() for path in old.rglob("*") if path.is_file()}
+    assert {*before.values(), b"kept from another update"} <= after
+    assert (old / LESSON).read_bytes() == (home / LESSON).read_bytes()
+    for kept in (old / LOG_NAME, *old.glob("assignments/a[12]*/*.ipynb")):
+        assert kept.read_bytes() == before[kept]
+    [blank] = old.glob("assignments/a3*/*.ipynb")
+    assert blank.read_bytes() == (home / blank.relative_to(old)).read_bytes()
+    assert "course update" not in course("progress", old)

@@ -8,6 +8,7 @@ from typing import Any
 from course_lib.workflow.gradebook.results import SubmissionStatus
 from course_lib.workflow.notebook.cells import (
     Cell,
+    Notebook,
     checksum,
     comparable,
     grade_id,
@@ -61,12 +62,16 @@ def defined_names(source: str) -> frozenset[str]:
 
 def read_cells(name: str, content: bytes) -> list[StudentCell]:
     try:
-        read = [_cell(cell) for cell in parse_notebook(name, content)["cells"]]
+        read = cells_of(parse_notebook(name, content))
     except BadNotebook as problem:
         raise Unreadable(SubmissionStatus(problem.fault), str(problem)) from None
     if not any(cell.text for cell in read):
         raise Unreadable(SubmissionStatus.EMPTY_FILE, f"{name} has nothing in its cells.")
     return read
+
+
+def cells_of(notebook: Notebook) -> list[StudentCell]:
+    return [_cell(cell) for cell in notebook["cells"]]
 
 
 def _cell(cell: Cell) -> StudentCell:

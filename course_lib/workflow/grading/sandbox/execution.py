@@ -3,15 +3,36 @@
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Protocol, Self
 
-from course_lib.workflow.grading.sandbox.grader_side import Reply, StudentProcess
-from course_lib.workflow.grading.sandbox.launcher import ForkServer
-from course_lib.workflow.grading.sandbox.messages import Limits, Request, RunCell, Start
+from course_lib.workflow.grading.sandbox.messages import (
+    Limits,
+    Reply,
+    Request,
+    RunCell,
+    Start,
+    Stop,
+)
 from course_lib.workflow.grading.sandbox.scratch import fill_folder, remove_folder
-from course_lib.workflow.grading.sandbox.watchdog import Stop
 
 _SECONDS_TO_REPLAY_AN_ENDLESS_CELL = 1
+
+
+class Process(Protocol):
+    alive: bool
+
+    def request(self, request: Request, seconds: float) -> Reply: ...
+
+    def kill(self) -> None: ...
+
+
+class Launcher(Protocol):
+    """What starts a notebook's process: the fork server or, for a learner's own work, Python."""
+
+    @property
+    def home(self) -> Path: ...
+
+    def launch(self, start: Start) -> Process: ...
 
 
 @dataclass(frozen=True)
@@ -35,7 +56,7 @@ class Execution:
 
     def __init__(
         self,
-        server: ForkServer,
+        server: Launcher,
         files: dict[str, bytes],
         limits: Limits,
         random_seed: int,
@@ -44,7 +65,7 @@ class Execution:
         self._server, self._files, self.limits = server, files, limits
         self._random_seed, self._students_files = random_seed, students_files
         self._notebooks: list[_History] = []
-        self._process: StudentProcess | None = None
+        self._process: Process | None = None
         self._scratch = Path(tempfile.mkdtemp(dir=server.home))
 
     def __enter__(self) -> Self:
@@ -95,14 +116,14 @@ class Execution:
         harmless = _Step(replace(cell, definitions_only=True), self.limits.seconds)
         steps[position : position + 1] = [] if cell.definitions_only else [harmless]
 
-    def _start(self, students_names: frozenset[str]) -> StudentProcess:
+    def _start(self, students_names: frozenset[str]) -> Process:
         if self._process:
             self._process.kill()
         start = Start(
             self._scratch, self.limits, self._random_seed, students_names, self._students_files
         )
         start.working_folder.mkdir(exist_ok=True)
-        self._process = StudentProcess(self._server, start)
+        self._process = self._server.launch(start)
         return self._process
 
     def _clear(self) -> None:

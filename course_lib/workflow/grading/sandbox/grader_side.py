@@ -8,23 +8,16 @@ import select
 import signal
 import socket
 from contextlib import suppress
-from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import MEGABYTE
-from course_lib.workflow.grading.sandbox.launcher import ForkServer
-from course_lib.workflow.grading.sandbox.messages import LONGEST_REPLY, Request, Start
-from course_lib.workflow.grading.sandbox.watchdog import Stop, Watchdog
+from course_lib.workflow.grading.sandbox.messages import LONGEST_REPLY, Reply, Request, Start, Stop
+from course_lib.workflow.grading.sandbox.watchdog import Watchdog
 
 _SECONDS_BETWEEN_CHECKS = 0.025
 _SECONDS_TO_OBEY_AN_INTERRUPT = 1
-
-
-@dataclass(frozen=True)
-class Reply:
-    content: dict[str, Any] = field(default_factory=dict)
-    stop: Stop | None = None
 
 
 class _Lost(Exception):
@@ -34,15 +27,15 @@ class _Lost(Exception):
 class StudentProcess:
     """It is frozen between requests, so it never runs unwatched."""
 
-    def __init__(self, server: ForkServer, start: Start) -> None:
+    def __init__(self, address: str, log: Path, start: Start) -> None:
         self._connection = socket.socket(socket.AF_UNIX)
         try:
-            self._connection.connect(server.address)
+            self._connection.connect(address)
             self._connection.sendall(pickle.dumps((0, start)))
             with self._connection.makefile("rb") as replies:
                 greeting = json.loads(replies.readline())  # No student's code has run yet.
         except (OSError, ValueError):
-            greeting = {"problem": server.log.read_text(errors="replace")[-2000:] or "it was ended"}
+            greeting = {"problem": log.read_text(errors="replace")[-2000:] or "it was ended"}
         if "problem" in greeting:
             self._connection.close()
             raise CourseError(f"The sandbox for students' code failed: {greeting['problem']}")

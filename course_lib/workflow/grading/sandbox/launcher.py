@@ -17,6 +17,8 @@ from platformdirs import user_cache_path
 import course_lib
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.grading.sandbox.confinement import why_unavailable
+from course_lib.workflow.grading.sandbox.grader_side import StudentProcess
+from course_lib.workflow.grading.sandbox.messages import Start
 from course_lib.workflow.grading.sandbox.scratch import remove_folder
 
 # What Python and its libraries need in order to load. Nothing else of the environment is passed.
@@ -38,6 +40,9 @@ class ForkServer:
     @property
     def log(self) -> Path:
         return self.home / "log"
+
+    def launch(self, start: Start) -> StudentProcess:
+        return StudentProcess(self.address, self.log, start)
 
 
 def require_isolation(isolated: bool) -> None:

@@ -1,7 +1,9 @@
 """What the grader tells a student's process. Requests are pickled; replies are lines of JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 from course_lib.workflow.assignment.author import Author
 from course_lib.workflow.files import MEGABYTE
@@ -51,3 +53,20 @@ class ReadVariant:
 
 
 Request = RunCell | RunTrial | ReadVariant
+
+
+class Stop(StrEnum):
+    """Why a cell did not run to its end. Each completes the sentence "The cell …"."""
+
+    TIME = "ran out of time"
+    MEMORY = "used too much memory"
+    DISK = "wrote too much to disk"
+    PROCESSES = "started too many processes or threads"
+    OUTPUT = "gave too much output"
+    CRASH = "ended or crashed Python"
+
+
+@dataclass(frozen=True)
+class Reply:
+    content: dict[str, Any] = field(default_factory=dict)
+    stop: Stop | None = None

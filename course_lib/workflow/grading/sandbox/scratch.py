@@ -20,7 +20,7 @@ def remove_folder(folder: Path) -> None:
         shutil.rmtree(folder)
     except (OSError, RecursionError):
         # Students' code can make folders that are unreadable, or nested beyond Python's depth.
-        if folder.exists():
+        if folder.exists() and os.name == "posix":
             subprocess.run(["chmod", "-R", "u+rwx", folder], capture_output=True)
             subprocess.run(["rm", "-rf", folder], capture_output=True)
 

@@ -3,27 +3,15 @@
 import os
 import time
 from contextlib import suppress
-from enum import StrEnum
 from pathlib import Path
 
 import psutil
 
-from course_lib.workflow.grading.sandbox.messages import Start
+from course_lib.workflow.grading.sandbox.messages import Start, Stop
 from course_lib.workflow.grading.sandbox.scratch import folder_usage
 
 _SECONDS_BETWEEN_DISK_CHECKS = 0.2
 _LONGEST_STRETCH = 10  # Times the limit, however busy the machine is.
-
-
-class Stop(StrEnum):
-    """Why a cell did not run to its end. Each completes the sentence "The cell …"."""
-
-    TIME = "ran out of time"
-    MEMORY = "used too much memory"
-    DISK = "wrote too much to disk"
-    PROCESSES = "started too many processes or threads"
-    OUTPUT = "gave too much output"
-    CRASH = "ended or crashed Python"
 
 
 class Watchdog:

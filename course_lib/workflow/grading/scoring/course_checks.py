@@ -18,8 +18,7 @@ from course_lib.teaching.problems import Problem
 from course_lib.workflow.assignment.check_cells import task_in
 from course_lib.workflow.assignment.model import Slot
 from course_lib.workflow.grading.sandbox.execution import Execution
-from course_lib.workflow.grading.sandbox.grader_side import Reply
-from course_lib.workflow.grading.sandbox.messages import ReadVariant, RunTrial
+from course_lib.workflow.grading.sandbox.messages import ReadVariant, Reply, RunTrial
 from course_lib.workflow.grading.scoring.plain_tests import Score
 from course_lib.workflow.grading.scoring.replies import (
     CellEffects,

@@ -10,8 +10,7 @@ from typing import Any
 import nh3
 
 from course_lib.teaching.problems import LONGEST_MESSAGE
-from course_lib.workflow.grading.sandbox.grader_side import Reply
-from course_lib.workflow.grading.sandbox.watchdog import Stop
+from course_lib.workflow.grading.sandbox.messages import Reply, Stop
 from course_lib.workflow.html.markdown import markdown
 
 Output = dict[str, Any]

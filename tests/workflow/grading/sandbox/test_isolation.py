@@ -22,8 +22,7 @@ from course_lib.workflow.files import MEGABYTE
 from course_lib.workflow.grading.sandbox import launcher
 from course_lib.workflow.grading.sandbox.confinement import Readable
 from course_lib.workflow.grading.sandbox.execution import Execution
-from course_lib.workflow.grading.sandbox.messages import Limits, RunCell
-from course_lib.workflow.grading.sandbox.watchdog import Stop
+from course_lib.workflow.grading.sandbox.messages import Limits, RunCell, Stop
 from course_lib.workflow.grading.scoring.replies import CellEffects
 from tests.workflow.grading.classroom import has_ended, wait_until
 

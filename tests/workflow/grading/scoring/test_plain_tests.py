@@ -2,7 +2,7 @@ import pytest
 from nbformat.v4 import new_output
 
 from course_lib.workflow.assignment.model import Slot
-from course_lib.workflow.grading.sandbox.grader_side import Reply
+from course_lib.workflow.grading.sandbox.messages import Reply
 from course_lib.workflow.grading.scoring.plain_tests import score_test
 from course_lib.workflow.grading.scoring.replies import CellEffects
 from tests.workflow.grading.classroom import check
