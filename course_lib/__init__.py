@@ -15,11 +15,19 @@ from course_lib.stats.estimator import fresh_copy
 from course_lib.stats.linear.models import Linear, Ridge
 from course_lib.stats.linear.polynomial import Polynomial
 from course_lib.stats.linear.rank_warning import RankWarning
+from course_lib.stats.losses import Costs, QuantileLoss
 from course_lib.stats.metrics import adjusted_r2, mae, mse, r2, residuals, rmse, rss
 from course_lib.stats.prepared import Prepared
 from course_lib.stats.series.autoregression import Autoregression, SameAsToday
 from course_lib.stats.series.lags import lag_table
-from course_lib.stats.splits import GroupKFold, HoldOut, KFold, LeaveOneOut, RollingOrigin
+from course_lib.stats.splits import (
+    GroupKFold,
+    HoldOut,
+    KFold,
+    LeaveOneOut,
+    RollingOrigin,
+    StratifiedKFold,
+)
 from course_lib.stats.trees import RegressionTree
 from course_lib.stats.validation.comparison import compare
 from course_lib.stats.validation.cross_validation import cross_validate
@@ -31,6 +39,7 @@ __all__ = [
     "Autoregression",
     "Average",
     "Bagging",
+    "Costs",
     "GroupKFold",
     "HoldOut",
     "KFold",
@@ -39,11 +48,13 @@ __all__ = [
     "Polynomial",
     "Population",
     "Prepared",
+    "QuantileLoss",
     "RankWarning",
     "RegressionTree",
     "Ridge",
     "RollingOrigin",
     "SameAsToday",
+    "StratifiedKFold",
     "adjusted_r2",
     "compare",
     "cross_validate",

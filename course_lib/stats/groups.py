@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.stats.categories import check_spellings
-from course_lib.stats.inputs import Data, Rows, as_target, is_missing
+from course_lib.stats.inputs import Data, Rows, as_array, as_target, is_missing
 
 
 def label_numbers(labels: Data, name: str) -> Rows:
@@ -35,7 +35,12 @@ def label_numbers(labels: Data, name: str) -> Rows:
 
 
 def similar_values(y: Data, size: int) -> Rows:
-    """Strata of about `size` rows with neighbouring values. Equal values share one."""
+    """Strata of about `size` rows with neighbouring values. Equal values share one.
+
+    Each word is a stratum of its own.
+    """
+    if isinstance(as_array(y, "y").flat[0], str):
+        return label_numbers(y, "y")
     _, which, counts = np.unique(as_target(y), return_inverse=True, return_counts=True)
     middle_rank = counts.cumsum() - (counts + 1) // 2
     return np.asarray(middle_rank[which] // size, dtype=np.intp)

@@ -2,9 +2,9 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,6 +75,22 @@ class Prepared(Estimator):
     def predict(self, X: Data) -> Floats:
         features = self._features(X)
         return predictions_of(self.model_, features)
+
+    @property
+    def predict_proba(self) -> Callable[[Data], Floats]:
+        """Each class's probability. As in scikit-learn, it exists only for classifiers."""
+        if not hasattr(self.model, "predict_proba"):
+            raise AttributeError(f"{self.model!r} gives no probabilities.")
+
+        def probabilities(X: Data) -> Floats:
+            features, classifier = self._features(X), cast(Any, self.model_)
+            return np.asarray(classifier.predict_proba(features))
+
+        return probabilities
+
+    @property
+    def classes_(self) -> Data:
+        return cast(Any, self.model_).classes_
 
     def transform(self, X: Data) -> Data:
         """The table of numbers that the inner model sees for these rows."""

@@ -130,6 +130,34 @@ class KFold(TrainOnTheRest):
 
 
 @dataclass(frozen=True)
+class StratifiedKFold(TrainOnTheRest):
+    """K shuffled folds, each with its share of every class, or of low, middling and high y.
+
+    >>> y = np.array([0, 0, 0, 0, 1, 1])
+    >>> [y[test].tolist() for _, test in StratifiedKFold(2).split(y, y)]
+    [[0, 0, 1], [0, 0, 1]]
+    """
+
+    k: int = 10
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_whole_number(self.k, "k", least=2)
+
+    def test_sets(self, n: int, y: Data, groups: Data) -> list[Rows]:
+        if y is None:
+            raise ValueError("StratifiedKFold needs y: call .split(X, y).")
+        check_same_length(X=range(n), y=y)
+        _check_enough(n, "rows", self.k)
+        shuffled = np.random.default_rng(self.seed).permutation(n)
+        lined_up = shuffled[np.argsort(similar_values(y, self.k)[shuffled], kind="stable")]
+        return [lined_up[fold :: self.k] for fold in range(self.k)]
+
+    def get_n_splits(self, X: Data = None, y: Data = None, groups: Data = None) -> int:
+        return self.k
+
+
+@dataclass(frozen=True)
 class GroupKFold(TrainOnTheRest):
     """K folds that keep each group's rows together, so every test is on unseen groups.
 

@@ -12,7 +12,7 @@ from course_lib.stats.groups import label_numbers
 from course_lib.stats.inputs import Data, Floats, Rows
 from course_lib.stats.linear.rank_warning import one_rank_warning
 from course_lib.stats.refit import refit_loop_with_groups
-from course_lib.stats.validation.cross_validation import CrossValidation
+from course_lib.stats.validation.cross_validation import CrossValidation, losses_of
 from course_lib.stats.validation.interval import (
     autocorrelations,
     blocked_interval,
@@ -31,14 +31,14 @@ SHARED = 1 / 3  # of the variance due to the training set
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Result):
-    """`difference` is the MSE of `a` minus that of `b`, so a negative one favours `a`.
+    """`difference` is the error of `a` minus that of `b`, so a negative one favours `a`.
 
     Where the data cannot support a verdict, `no_verdict` says why, and the interval has no ends.
     """
 
     a: CrossValidation
     b: CrossValidation
-    differences: Floats  # of the squared errors, one for each of `a.rows`
+    differences: Floats  # of the losses, one for each of `a.rows`
     difference: float
     standard_error: float
     interval: tuple[float, float]
@@ -53,12 +53,13 @@ class Comparison(Result):
 
     @property
     def _negligible(self) -> float:
-        return negligible_error(self.a.observed) + 1e-10 * min(self.a.mse, self.b.mse)
+        return negligible_error(self.a.observed) + 1e-10 * min(abs(self.a.error), abs(self.b.error))
 
     def __repr__(self) -> str:
-        numbers = (self.a.mse, self.b.mse, self.difference, *self.interval)
+        numbers = (self.a.error, self.b.error, self.difference, *self.interval)
         a, b, difference, low, high = (figure(number, self._negligible) for number in numbers)
-        scores = f"{describe(self.a.model)}: MSE {a}\n{describe(self.b.model)}: MSE {b}\n"
+        name = self.a.loss.name
+        scores = f"{describe(self.a.model)}: {name} {a}\n{describe(self.b.model)}: {name} {b}\n"
         if self.no_verdict:
             return f"{scores}Difference {difference}\nNo verdict: {self.no_verdict}."
         verdict = "These rows cannot tell them apart."
@@ -78,9 +79,10 @@ def compare(
     cv: Any = None,
     *,
     groups: Data = None,
+    loss: Any = "squared",
     level: float = 0.95,
 ) -> Comparison:
-    """Test two models on the same splits, and put an interval on the difference in MSE.
+    """Test two models on the same splits, and put an interval on the difference in error.
 
     Rows of one group, or close together in time, count as one block. The interval allows for a
     few huge losses, and for folds that share their training rows. With a single split, it is
@@ -89,20 +91,19 @@ def compare(
     if not isinstance(level, Real) or not 0 < level < 1:
         raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
     models = as_models([model_a, model_b])
-    problem = Problem.of(models, X, y, cv, groups)
-    folds = problem.folds
+    problem = Problem.of(models, X, y, cv, groups, loss)
     a, b = (
-        CrossValidation(folds, problem.y[folds.rows], found.residuals, model, found.method)
+        CrossValidation.of(model, problem, found.residuals, found.method)
         for model, found in zip(models, held_out(models, problem, shortcut=True), strict=True)
     )
-    differences = a.residuals**2 - b.residuals**2
+    differences = a.losses - b.losses
     blocks, doubt = _independent_blocks(problem, a, b)
     if doubt:
         error, ends = np.inf, (-np.inf, np.inf)
     else:
         shared, untested = _training_error(models, problem), _untested_rows(models, problem)
         error, ends = blocked_interval(differences, blocks, level, shared, untested)
-    return Comparison(a, b, differences, a.mse - b.mse, error, ends, level, doubt)
+    return Comparison(a, b, differences, a.error - b.error, error, ends, level, doubt)
 
 
 def _independent_blocks(
@@ -116,7 +117,7 @@ def _independent_blocks(
     def by_row(values: Floats) -> Floats:
         return np.asarray(np.bincount(blocks, values) / np.bincount(blocks))
 
-    differences = by_row(a.residuals**2 - b.residuals**2)
+    differences = by_row(a.losses - b.losses)
     if problem.groups is not None:
         blocks = _groups_of(folds.rows, problem)
         doubt = "the test rows come from too few groups, or mostly from one or two"
@@ -159,7 +160,10 @@ def _training_error(models: tuple[Model, ...], problem: Problem) -> float:
         fold_of_row = (np.random.default_rng(seed).permutation(count) % k)[blocks]
         splits = [(fold_of_row != fold, fold_of_row == fold) for fold in range(k)]
         dealt = replace(problem, cv=splits, horizon=0)
-        a, b = (found.residuals**2 for found in held_out(models, dealt, shortcut=True))
+        a, b = (
+            losses_of(problem.loss, dealt.observed, found.residuals)
+            for found in held_out(models, dealt, shortcut=True)
+        )
         deals.append(np.bincount(dealt.folds.rows, a - b).astype(float))
     # Two training sets of a k-fold deal differ by 2 / k of what two fresh ones would.
     return error_and_skew(deals[0] - deals[1], blocks)[0] * float(np.sqrt(SHARED * k / 2))
@@ -172,10 +176,12 @@ def _untested_rows(models: tuple[Model, ...], problem: Problem) -> tuple[Floats,
     X, y, (train, _) = problem.X, problem.y, problem.folds[0]
     with one_rank_warning():
         a, b = (
-            y[train] - next(refit_loop_with_groups(model, X, y, problem.groups, [(train, train)]))
-            for model in models
+            next(refit_loop_with_groups(model, X, y, problem.groups, [(train, train)]))
+            for model in problem.predictors(models)
         )
-    return a**2 - b**2, _groups_of(train, problem)
+    return problem.loss.of_rows(y[train], a) - problem.loss.of_rows(y[train], b), _groups_of(
+        train, problem
+    )
 
 
 def _groups_of(rows: Rows, problem: Problem) -> Rows:

@@ -16,6 +16,7 @@ from course_lib.stats.splits import (
     LeaveOneOut,
     RollingOrigin,
     Split,
+    StratifiedKFold,
     other_rows,
 )
 
@@ -38,7 +39,7 @@ class Folds:
             rows = np.random.default_rng(cv.seed).permutation(n) if cv.shuffle else np.arange(n)
             fold = np.arange(cv.k + 1)
             return cls(n, rows, fold * (n // cv.k) + np.minimum(fold, n % cv.k))
-        if type(cv) in (HoldOut, LeaveOneOut, KFold, GroupKFold):
+        if type(cv) in (HoldOut, LeaveOneOut, KFold, StratifiedKFold, GroupKFold):
             return cls._of_tests(n, cv.test_sets(n, y, groups), {})
         if type(cv) is RollingOrigin:
             starts, ends, edges = cv.bounds(n)

@@ -40,6 +40,7 @@ def nested_cross_validate(
     inner: Any = None,
     *,
     groups: Data = None,
+    loss: Any = "squared",
     standard_errors: float = 0,
     shortcut: bool = True,
 ) -> NestedCrossValidation:
@@ -57,7 +58,7 @@ def nested_cross_validate(
     """
     candidates = as_models(models)
     check_labels_agree(X=X, y=y, stratify=getattr(inner, "stratify", None))
-    problem = Problem.of(candidates, X, y, outer, groups)
+    problem = Problem.of(candidates, X, y, outer, groups, loss)
     folds, inner = problem.folds, _inner_splitter(problem, inner)
     chosen, residuals = [], []
     with one_rank_warning(), progress(len(folds), "outer folds") as advance:
@@ -73,7 +74,9 @@ def nested_cross_validate(
             (found,) = held_out(chosen[-1:], replace(problem, cv=[(train, test)]), shortcut=False)
             residuals.append(found.residuals)
             advance(1)
-    return NestedCrossValidation(folds, problem.observed, np.concatenate(residuals), tuple(chosen))
+    return NestedCrossValidation(
+        folds, problem.observed, np.concatenate(residuals), problem.loss, tuple(chosen)
+    )
 
 
 def _inner_problem(problem: Problem, train: Rows, inner: Any, models: tuple[Model, ...]) -> Problem:
@@ -92,7 +95,7 @@ def _inner_splitter(problem: Problem, inner: Any) -> Any:
         inner = problem.cv
         if type(inner) is RollingOrigin:
             inner = replace(inner, min_train=None)  # the first outer fold has only that many rows
-    inner = as_splitter(inner, problem.groups)
+    inner = as_splitter(inner, problem.groups, problem.loss)
     if not hasattr(inner, "split"):
         raise ValueError("inner must be a splitter, such as cl.KFold(5), not a list of splits.")
     return inner

@@ -14,14 +14,22 @@ from course_lib.stats.inputs import (
     Rows,
     as_array,
     as_features,
-    as_target,
     check_same_length,
     groups_of,
     take_rows,
 )
+from course_lib.stats.losses import Loss, as_loss
+from course_lib.stats.probability import giving_probabilities
 from course_lib.stats.series.autoregression import INSIDE_OUT, Autoregression
 from course_lib.stats.series.lags import as_series, horizon_of
-from course_lib.stats.splits import GroupKFold, HoldOut, KFold, LeaveOneOut, RollingOrigin
+from course_lib.stats.splits import (
+    GroupKFold,
+    HoldOut,
+    KFold,
+    LeaveOneOut,
+    RollingOrigin,
+    StratifiedKFold,
+)
 from course_lib.stats.validation.folds import Folds
 
 
@@ -33,12 +41,15 @@ class Problem:
     cv: Any
     series_length: int  # of the whole data, when these rows are only a part of it
     horizon: int  # how far ahead y lies, if it is the target of a lag table
+    loss: Loss
 
     @classmethod
-    def of(cls, models: Sequence[Model], X: Data, y: Data, cv: Any, groups: Data) -> Self:
+    def of(
+        cls, models: Sequence[Model], X: Data, y: Data, cv: Any, groups: Data, loss: Any = "squared"
+    ) -> Self:
         """Check the arguments of a public function, and fill in those left out."""
         check_labels_agree(X=X, y=y, groups=groups, stratify=getattr(cv, "stratify", None))
-        horizon = 0
+        horizon, loss = 0, as_loss(loss)
         forecasts = [isinstance(model, Autoregression) for model in models]
         if all(forecasts):
             if cv is None and hasattr(y, "split"):
@@ -59,14 +70,14 @@ class Problem:
             cv = RollingOrigin(horizon=horizon)
         if type(cv) is RollingOrigin:
             check_time_order(y, "y")
-        y = as_target(y)
+        y = loss.target(y)
         check_same_length(X, y)
         if groups is not None:
             check_same_length(y=y, groups=groups)
             for model in models:
                 _check_groups_get_through(model)
         X = X if hasattr(X, "shape") else as_array(X, "X")
-        return cls(X, y, groups, as_splitter(cv, groups), len(y), horizon)
+        return cls(X, y, groups, as_splitter(cv, groups, loss), len(y), horizon, loss)
 
     @cached_property
     def folds(self) -> Folds:
@@ -92,15 +103,20 @@ class Problem:
         """y on the test rows, fold by fold."""
         return self.y.take(self.folds.rows)
 
+    def predictors(self, models: Sequence[Model]) -> Sequence[Model]:
+        """The models, each predicting what the loss judges."""
+        return [*map(giving_probabilities, models)] if self.loss.of_probabilities else models
+
     def within(self, rows: Rows, cv: Any) -> Self:
         """The same question about some of the rows."""
         groups = groups_of(rows, self.groups)
         return replace(self, X=take_rows(self.X, rows), y=self.y[rows], groups=groups, cv=cv)
 
 
-def as_splitter(cv: Any, groups: Data) -> Any:
+def as_splitter(cv: Any, groups: Data, loss: Loss) -> Any:
     """A splitter or a list of splits. A number, or nothing, means that many folds, or the usual."""
-    folds = KFold if groups is None else GroupKFold
+    of_rows = StratifiedKFold if loss.of_probabilities else KFold
+    folds = of_rows if groups is None else GroupKFold
     if cv is None:
         return folds()
     if isinstance(cv, Integral):
@@ -109,7 +125,7 @@ def as_splitter(cv: Any, groups: Data) -> Any:
         raise ValueError(f"{cv.__name__} is a kind of split. Make one: {cv.__name__}(...).")
     if isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
         raise ValueError(f"cv must be a way to split the rows, such as cl.KFold(10), not {cv!r}.")
-    if groups is not None and type(cv) in (HoldOut, LeaveOneOut, KFold):
+    if groups is not None and type(cv) in (HoldOut, LeaveOneOut, KFold, StratifiedKFold):
         raise ValueError(
             f"{cv!r} would put rows of one group on both sides of a split. "
             "Use cl.GroupKFold, or leave groups out."

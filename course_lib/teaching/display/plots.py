@@ -14,6 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from course_lib.stats.estimator import describe, show_setting, varied_setting
+from course_lib.stats.losses import SQUARED
 from course_lib.teaching.display import colors
 
 if TYPE_CHECKING:
@@ -98,9 +99,12 @@ def plot_error_curve(curve: "ErrorCurve", ax: Axes | None = None) -> Axes:
     """Training and cross-validated error for each model, with the lowest ringed."""
     ax = axes_or_new(ax)
     x = _model_axis(curve.models, ax)
-    plot_errors(x, ax, training=curve.train_mse, validation=curve.cv_mse)
-    best = int(np.nanargmin(curve.cv_mse))
-    ax.scatter(x[best], curve.cv_mse[best], s=190, facecolors="none", edgecolors=colors.TRUTH)
+    plot_errors(x, ax, training=curve.train_error, validation=curve.cv_error)
+    if curve.loss is not SQUARED:
+        ax.set(ylabel=curve.loss.name, ylim=sorted(ax.get_ylim()))  # a cost can be negative
+        ax.autoscale(axis="y")
+    best = int(np.nanargmin(curve.cv_error))
+    ax.scatter(x[best], curve.cv_error[best], s=190, facecolors="none", edgecolors=colors.TRUTH)
     return ax
 
 

@@ -32,6 +32,7 @@ def held_out(
     models: Sequence[Model], problem: Problem, shortcut: bool, with_training: bool = False
 ) -> list[Outcome]:
     """Cross-validate every model on the same folds, sharing work where `shortcut` allows."""
+    models = problem.predictors(models)
     with one_rank_warning(), progress(len(models) * len(problem.folds), "fits") as advance:
         job = Validation(models, problem, with_training, advance)
         return _by_family(models, [_to_validate(model, job, shortcut) for model in models])

@@ -10,7 +10,7 @@ import numpy as np
 
 from course_lib.stats.estimator import Model, fresh_copy, takes_groups
 from course_lib.stats.inputs import Floats, take_rows
-from course_lib.stats.metrics import mse
+from course_lib.stats.losses import SQUARED
 from course_lib.stats.refit import refit_loop, refit_loop_with_groups
 from course_lib.stats.series.autoregression import Autoregression, scored_column
 from course_lib.stats.series.lags import with_horizon
@@ -26,7 +26,7 @@ Loop: TypeAlias = Callable[[Iterable[Split]], Iterator[Floats]]  # gives each sp
 class Outcome(NamedTuple):
     residuals: Floats  # in the order of `Folds.rows`
     method: str
-    train_mse: float | None
+    train_error: float | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,9 +72,13 @@ class Validation:
             method, residuals = fit.left_out(folds, slice(None) if in_fold_order else folds.rows)
         else:
             method, residuals = fit.rolled(folds)
-        self._refit_unsafe_folds(residuals, [partial(refit_loop, model, X, y) for model in models])
-        train_mse = fit.training_mse().tolist() if self.with_training else repeat(None)
-        return map(Outcome, residuals, repeat(method), train_mse)
+        loops: list[Loop] = [partial(refit_loop, model, X, y) for model in models]
+        self._refit_unsafe_folds(residuals, loops)
+        if self.with_training and self.problem.loss is SQUARED:
+            train_error = fit.training_mse().tolist()
+        else:
+            train_error = [next(self._training_errors(loop)) for loop in loops]
+        return map(Outcome, residuals, repeat(method), train_error)
 
     def by_refitting_forecasts(self, models: list[Autoregression]) -> Iterator[Outcome]:
         folds = self.problem.folds
@@ -87,7 +91,7 @@ class Validation:
         column = scored_column(values, self.problem.y)
         for model in map(fresh_copy, models):
             residuals = self._residuals(partial(model.backtest, values, column), fits_each=1)
-            yield Outcome(residuals, "refit", self._forecast_training_mse(model, column))
+            yield Outcome(residuals, "refit", self._forecast_training_error(model, column))
 
     def by_updating_forecasts(self, models: list[Autoregression]) -> Iterator[Outcome]:
         values, y = self.problem.features, self.problem.y
@@ -97,17 +101,20 @@ class Validation:
             fit = SharedFit.of([model.inner_model], inputs, y[model.memory :])
             method, residuals = fit.rolled(self.problem.folds, skipped=model.memory)
             self._refit_unsafe_folds(residuals, [partial(model.backtest, values, column)])
-            yield Outcome(residuals[0], method, self._forecast_training_mse(model, column))
+            yield Outcome(residuals[0], method, self._forecast_training_error(model, column))
 
     def _run(self, loop: Loop, method: str = "refit", fits_each: int = 1) -> Iterator[Outcome]:
         """Run a loop that predicts for one model, or has a row of predictions for each."""
-        y = self.problem.y
-        train_mse: Iterable[float | None] = repeat(None)
-        if self.with_training:
-            every_row = np.arange(len(y))
-            train_mse = [mse(y, row) for row in np.atleast_2d(*loop([(every_row, every_row)]))]
+        train_error = self._training_errors(loop)
         residuals = np.atleast_2d(self._residuals(loop, fits_each))
-        return map(Outcome, residuals, repeat(method), train_mse)
+        return map(Outcome, residuals, repeat(method), train_error)
+
+    def _training_errors(self, loop: Loop) -> Iterator[float | None]:
+        if not self.with_training:
+            return repeat(None)
+        y, every_row = self.problem.y, np.arange(len(self.problem.y))
+        fitted = np.atleast_2d(*loop([(every_row, every_row)]))
+        return (float(self.problem.loss.of_rows(y, row).mean()) for row in fitted)
 
     def _residuals(self, loop: Loop, fits_each: int) -> Floats:
         predictions: list[Floats] = []
@@ -134,9 +141,9 @@ class Validation:
                 residuals[model, span] = self.problem.observed[span] - predictions
                 self.advance(1)
 
-    def _forecast_training_mse(self, model: Autoregression, column: int) -> float | None:
+    def _forecast_training_error(self, model: Autoregression, column: int) -> float | None:
         if not self.with_training:
             return None
         start = max(each.memory for each in self.all_models)  # so that all score the same rows
         fitted = model.fitted_values(self.problem.features, start)[:, column]
-        return mse(self.problem.y[start:], fitted)
+        return float(self.problem.loss.of_rows(self.problem.y[start:], fitted).mean())
