@@ -176,7 +176,7 @@ VOTES = [
         close=(85, 99),
         unit="%",
         why="The line follows some of the noise. But a few training sets have so much noise that "
-        "their error is high anyway.",
+        "their training error is still high.",
     ),
     Choice(
         "second_night",

@@ -346,8 +346,8 @@ QUIZ = [
         "At one x, model A has no bias and a variance of 5. Model B has a bias of 2 and a variance "
         "of 0.5. The noise is the same for both. Which has the lower expected error?",
         right=(
-            "B, because its bias² plus variance is lower.",
-            "For B the sum is 4 + 0.5, and for A it is 0 + 5. A biased model can be better.",
+            "B, although on average its predictions are wrong.",
+            "Bias² + variance is 4 + 0.5 for B, and 0 + 5 for A. A biased model can be better.",
         ),
         wrong={
             "A, because on average its predictions are right.": (
