@@ -73,7 +73,7 @@ def test_bias_falls_variance_rises_and_degree_two_wins(parts):
 
 
 def test_more_rows_shrink_variance_alone_and_raise_the_best_degree(lesson, parts, seed):
-    # The slider's last setting, with a tenth of its repeats.
+    # The slider's last setting, with fewer repeats.
     many = cl.decompose(lesson.polynomials, lesson.field, n=400, repeats=200, seed=seed)
     assert (many.variance < parts.variance / 10).all()
     assert many.bias_squared == pytest.approx(parts.bias_squared, abs=0.03)

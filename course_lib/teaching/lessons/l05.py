@@ -346,7 +346,7 @@ QUIZ = [
         "At one x, model A has no bias and a variance of 5. Model B has a bias of 2 and a variance "
         "of 0.5. The noise is the same for both. Which has the lower expected error?",
         right=(
-            "B, although on average its predictions are wrong.",
+            "B, although it is wrong on average.",
             "Bias² + variance is 4 + 0.5 for B, and 0 + 5 for A. A biased model can be better.",
         ),
         wrong={
