@@ -75,7 +75,7 @@ def test_only_the_chosen_lessons_are_asked_in_equal_shares():
 def test_no_question_is_in_two_versions_or_in_two_exams_in_a_row():
     last = []
     for name in ("first", "resit", "next/first"):
-        course("exam", name, "--lessons", 3, "--versions", 8)
+        course("exam", name, "--lessons", 6, "--versions", 8)
         assert len({*last, *asked(name)}) == len(last) + 48
         last = asked(name)
 
@@ -114,8 +114,8 @@ def test_nothing_is_overwritten_and_a_refused_exam_is_not_recorded(arguments, ca
 
 
 def test_asking_for_more_than_a_lesson_has_is_refused():
-    with pytest.raises(CourseError, match="Lesson 03 has too few"):
-        course("exam", "big", "--lessons", 3, "--versions", 8, "--questions", 60)
+    with pytest.raises(CourseError, match="Lesson 06 has too few"):
+        course("exam", "big", "--lessons", 6, "--versions", 8, "--questions", 60)
     assert not Path("big").exists()
 
 

@@ -95,7 +95,8 @@ def report_on_a_fit(rng: Generator) -> PracticeQuestion:
     target = pick(rng, ["rent", "fuel use", "delivery time"])
     return find_the_flaw(
         rng,
-        f"An analyst models {target} with a line. RSS is {rss} and TSS is {tss}. She writes:",
+        f"An analyst models {target} with a line. RSS is {rss} and TSS is {tss}. "
+        "These are her notes.",
         [
             Step(
                 "“Least squares chose the line with the smallest sum of squared residuals.”",
@@ -116,6 +117,17 @@ def report_on_a_fit(rng: Generator) -> PracticeQuestion:
                 "“These numbers describe the fitted rows. New rows may give worse ones.”",
                 "“These numbers tell us how well the line will predict new rows.”",
                 "RSS and R² come from the rows that the line was fitted to, so they favour it.",
+            ),
+            Step(
+                "“Every residual is a y minus the height of the line at that row's x.”",
+                "“A residual is a y minus the mean of y.”",
+                "A residual is measured from the line. Distances from the mean of y give TSS.",
+            ),
+            Step(
+                "“Standardising the predictor changes the slope, but never the predictions.”",
+                "“Standardising the predictor may make the predictions more accurate.”",
+                "Standardising only changes the units. "
+                "Least squares then gives the same predictions.",
             ),
         ],
     )

@@ -116,6 +116,17 @@ def report_on_a_split(rng: Generator) -> PracticeQuestion:
                 "To see how optimistic the fit is, it compares training RSS with test RSS.",
                 "A sum grows with the number of rows. Compare sets of different sizes by means.",
             ),
+            Step(
+                "It expects that the training error is too low, on average.",
+                "It expects that the training error is too high, on average.",
+                "A fit follows some of the noise in its own rows, "
+                "so its training error is optimistic.",
+            ),
+            Step(
+                "It trusts the test error only for deliveries like those in its data.",
+                "It also trusts the test error for a new branch that delivers by boat.",
+                "A test error speaks only of rows from the same source as the test rows.",
+            ),
         ],
     )
 

@@ -101,7 +101,8 @@ def claims_about_overfitting(rng: Generator) -> PracticeQuestion:
     rows = between(rng, 8, 15)
     return find_the_flaw(
         rng,
-        f"A student fits polynomials of degree 1 to {rows - 1} to {rows} noisy rows. He writes:",
+        f"A student fits polynomials of degree 1 to {rows - 1} to {rows} noisy rows. "
+        "These are his notes.",
         [
             Step(
                 "“As the degree rises, test error usually falls and then rises.”",
@@ -123,6 +124,18 @@ def claims_about_overfitting(rng: Generator) -> PracticeQuestion:
                 f"“With {10 * rows} rows, the best degree would probably be the same or higher.”",
                 f"“With {10 * rows} rows, the best degree would probably be lower.”",
                 "More rows reduce overfitting, so they allow more flexibility.",
+            ),
+            Step(
+                "“As the degree rises, training error never rises.”",
+                "“As the degree rises, training error may fall and then rise.”",
+                "A higher degree can make every curve of a lower one, "
+                "so it fits at least as closely.",
+            ),
+            Step(
+                "“If the line underfits, more rows will not repair it.”",
+                "“If the line underfits, more rows will probably repair it.”",
+                "A line stays a line, however many rows it has. "
+                "Underfitting needs more flexibility.",
             ),
         ],
     )

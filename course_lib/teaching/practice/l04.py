@@ -57,10 +57,11 @@ def apply_the_razor(rng: Generator) -> PracticeQuestion | None:
     return decision(story, "Which does Ockham's razor keep?", names[kept], why_not, working, table)
 
 
-def tolerance_needed(rng: Generator) -> PracticeQuestion | None:
+def tolerance_needed(rng: Generator) -> PracticeQuestion:
     sizes = np.arange(1, 6)
-    errors = between(rng, 20, 40) + np.cumsum(rng.integers(1, 8, 5))[::-1]
+    errors = np.cumsum(rng.integers(1, 8, 5))[::-1]
     errors[4] = errors[3] + pick(rng, [-3, -2, 1, 2, 3])
+    errors += pick(rng, [20, 25, 40, 50]) - errors.min()
     at = between(rng, 0, 1)
     best, gap = errors.min(), errors[at] - errors.min()
     story = "Five models are scored on the same held-out rows."
@@ -73,13 +74,13 @@ def tolerance_needed(rng: Generator) -> PracticeQuestion | None:
         (errors[at], "That is the model's error. A tolerance is a distance from the lowest error.")
     ]
     if pick(rng, [True, False]):
-        ask += " Give it as a percentage of the lowest error, without the % sign."
-        scale = 100 / best
-        working.append(f"As a percentage of the lowest error, that is 100 × {gap} / {best}.")
+        ask += " Give it as a share of the lowest error: 0.1 means 10%."
+        scale = 1 / best
+        working.append(f"As a share of the lowest error, that is {gap} / {best}.")
         slips = [
-            (gap, "That is the tolerance in units of MSE. Turn it into a percentage."),
-            (gap / best, "That is the right share. Multiply by 100, and leave out the % sign."),
-            (100 * gap / errors[at], "You divided by this model's error. Divide by the lowest."),
+            (gap, "That is the tolerance in units of MSE. Divide it by the lowest error."),
+            (100 * gap / best, "That is the number of per cent. Add a % sign, or divide by 100."),
+            (gap / errors[at], "You divided by this model's error. Divide by the lowest."),
         ]
     step = errors[at] - errors[at + 1]
     slips.append((step * scale, "You measured from the next model. Measure from the best one."))
@@ -113,6 +114,18 @@ def choosing_predictors(rng: Generator) -> PracticeQuestion:
                 f"The razor drops {dropped}. The report says that it has no effect on rent.",
                 "The razor chooses a model for predicting. "
                 "It does not show what affects the target.",
+            ),
+            Step(
+                "It checks that even the best model is good enough for the job.",
+                "It takes any model that the razor keeps to be good enough for the job.",
+                "The razor only compares the models with each other. All of them may be poor.",
+            ),
+            Step(
+                "It leaves out columns that are only noise, "
+                "because each raises the true error on average.",
+                "It includes columns that are only noise, because they may help and cannot harm.",
+                "A useless predictor lets the fit follow more noise, "
+                "so new rows are predicted worse.",
             ),
         ],
     )

@@ -94,7 +94,8 @@ def choose_by_the_parts(rng: Generator) -> PracticeQuestion:
 def notes_on_the_parts(rng: Generator) -> PracticeQuestion:
     return find_the_flaw(
         rng,
-        f"A student fits a model to {100 * between(rng, 2, 9)} simulated training sets.",
+        f"A student fits a model to {100 * between(rng, 2, 9)} simulated training sets. "
+        "These are her notes.",
         [
             Step(
                 "“For the bias at x, I subtract the truth from the average prediction.”",
@@ -121,6 +122,17 @@ def notes_on_the_parts(rng: Generator) -> PracticeQuestion:
                 "“Larger training sets would mainly lower the variance.”",
                 f"“Larger training sets would mainly lower the {pick(rng, ['bias', 'noise'])}.”",
                 "More rows make the fits agree. They do little for bias, and nothing for noise.",
+            ),
+            Step(
+                "“A more flexible model would usually have less bias and more variance.”",
+                "“A more flexible model would usually have more bias and less variance.”",
+                "Flexibility lets the average fit follow the truth, "
+                "and lets each fit follow its noise.",
+            ),
+            Step(
+                "“No model can have an expected squared error below σ².”",
+                "“A model with no bias could have an expected squared error below σ².”",
+                "Bias² and variance cannot be negative, so σ² is the lowest possible sum.",
             ),
         ],
     )

@@ -108,7 +108,7 @@ def two_test_errors(rng: Generator) -> PracticeQuestion:
     return find_the_flaw(
         rng,
         f"One fit gets an MSE of {low} on one small set of test rows, and {high} on another. Both "
-        "sets are drawn at random from the same source. The report says:",
+        "sets are drawn at random from the same source. These lines are from the report.",
         [
             Step(
                 "“The two numbers estimate the same true error.”",
@@ -129,6 +129,17 @@ def two_test_errors(rng: Generator) -> PracticeQuestion:
                 "“More training rows could lower the reducible error.”",
                 "“Enough training rows would bring the true error to zero.”",
                 "Training rows can bring the fit nearer to the truth. The noise stays.",
+            ),
+            Step(
+                "“More test rows would improve only our estimate, and not the predictions.”",
+                "“More test rows would improve the predictions a little.”",
+                "The fit never sees the test rows. They only measure it.",
+            ),
+            Step(
+                "“A new predictor could lower the irreducible error.”",
+                "“A more flexible model could lower the irreducible error.”",
+                "Noise is what the present predictors cannot tell. "
+                "Only new information reduces it.",
             ),
         ],
     )

@@ -103,6 +103,17 @@ def audit_a_split(rng: Generator) -> PracticeQuestion:
                 "It notes that the test error is exact, because the test rows were not fitted.",
                 "A test error is an estimate. With few test rows, it moves a lot with the split.",
             ),
+            Step(
+                "It fits the model to the training rows only, and then scores the test rows.",
+                "It fits the model to the whole file, and then scores the test rows.",
+                "A row that helped to make the fit cannot test it.",
+            ),
+            Step(
+                "It notes that more test rows would leave fewer to fit, and so give a worse fit.",
+                "It notes that more test rows would make the estimate of the error too low.",
+                "A fit to fewer rows is worse on average, "
+                "so a large test share makes the estimate too high.",
+            ),
         ],
     )
 

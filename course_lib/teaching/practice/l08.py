@@ -89,7 +89,8 @@ def claims_about_leaving_out(rng: Generator) -> PracticeQuestion:
     rows = 10 * between(rng, 3, 20)
     return find_the_flaw(
         rng,
-        f"An engineer scores a least-squares line on {rows} rows by leave-one-out. He writes:",
+        f"An engineer scores a least-squares line on {rows} rows by leave-one-out. "
+        "These are his notes.",
         [
             Step(
                 f"“Each row is predicted by a line that was fitted to the other {rows - 1}.”",
@@ -112,6 +113,17 @@ def claims_about_leaving_out(rng: Generator) -> PracticeQuestion:
                 "“No seed is involved, so the result is the true error.”",
                 "Leave-one-out is nearly unbiased, "
                 "but it is still an estimate from one set of rows.",
+            ),
+            Step(
+                "“The result is the mean of the squares of all the left-out errors.”",
+                "“The result is the square of the mean of the left-out errors.”",
+                "Square first. Otherwise positive and negative errors cancel.",
+            ),
+            Step(
+                "“A row whose x is far from the others has a high leverage.”",
+                "“A row whose y is far from the line has a high leverage.”",
+                "Leverage depends only on the predictors. "
+                "It says how far the fit would follow the row.",
             ),
         ],
     )

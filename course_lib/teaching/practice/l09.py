@@ -142,6 +142,16 @@ def audit_the_folds(rng: Generator) -> PracticeQuestion:
                 "She notes that ten folds would make the final fit more accurate.",
                 "K changes only the estimate of the error. The final fit is the same for any K.",
             ),
+            Step(
+                "She makes sure that every row is held out exactly once.",
+                "She lets some rows be held out twice, and others not at all.",
+                "The folds do not overlap, and together they hold every row.",
+            ),
+            Step(
+                "She reports the mean of the squared errors of all the held-out rows.",
+                "She reports the MSE of the fold that looks most typical to her.",
+                "Pool the errors of all the folds. One fold alone is only a small test set.",
+            ),
         ],
     )
 

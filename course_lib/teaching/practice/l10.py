@@ -138,6 +138,16 @@ def audit_a_nested_run(rng: Generator) -> PracticeQuestion:
                 "The outer error measures the method of choosing. "
                 "Apply that method to all the rows.",
             ),
+            Step(
+                "It never adds or removes a candidate after it has seen the outer errors.",
+                "After it has seen the outer errors, it removes a few candidates and starts again.",
+                "A change that follows from the outer errors lets the outer rows choose.",
+            ),
+            Step(
+                "It notes that more candidates make the lowest inner error more optimistic.",
+                "It notes that more candidates make the lowest inner error a fairer estimate.",
+                "Among more candidates, one is more likely to do well only by chance.",
+            ),
         ],
     )
 

@@ -126,6 +126,17 @@ def audit_for_leaks(rng: Generator) -> PracticeQuestion:
                 f"It trusts the estimate for machines that work at {top + 40} °C.",
                 "Held-out rows say nothing about rows beyond the range of the data.",
             ),
+            Step(
+                "It fills all gaps with medians of each round's training rows.",
+                "It fills gaps with medians of the whole table, because a median is not a model.",
+                "Anything that is learnt from data must be learnt inside the folds.",
+            ),
+            Step(
+                "One column gives almost no error by itself. It asks when that column is recorded.",
+                "One column gives almost no error by itself. "
+                "It takes that as proof of a good model.",
+                "A result that is far better than expected is a reason to look for a leak.",
+            ),
         ],
     )
 

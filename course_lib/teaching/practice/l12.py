@@ -98,7 +98,7 @@ def audit_a_comparison(rng: Generator) -> PracticeQuestion:
     return find_the_flaw(
         rng,
         f"A bank compares two methods by {pick(rng, [5, 10])}-fold cross-validation on "
-        f"{100 * between(rng, 3, 9)} rows. Its report says:",
+        f"{100 * between(rng, 3, 9)} rows. These lines are from its report.",
         [
             Step(
                 "“Each estimate describes a method, more than the one fit that we will use.”",
@@ -124,6 +124,16 @@ def audit_a_comparison(rng: Generator) -> PracticeQuestion:
                 "“The interval for the difference contains zero, so the two are equally good.”",
                 "An interval that contains zero also contains other values. "
                 "It does not show a tie.",
+            ),
+            Step(
+                "“We used exactly the same folds for both methods.”",
+                "“We drew new folds for the second method, to make the comparison more precise.”",
+                "With the same folds, the chance in the split affects both methods alike.",
+            ),
+            Step(
+                "“To halve the width of an interval, we would need about four times the rows.”",
+                "“To halve the width of an interval, we would need about twice the rows.”",
+                "A standard error is an SD divided by √n.",
             ),
         ],
     )

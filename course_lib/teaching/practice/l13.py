@@ -130,6 +130,18 @@ def audit_a_forecast(rng: Generator) -> PracticeQuestion:
                 "For a series that moves slowly, even “same as today” has a high R². "
                 "Compare with it.",
             ),
+            Step(
+                "In his lag table, every predictor comes from a day before the target's.",
+                "In his lag table, one predictor is the mean price of the days around the "
+                "target's.",
+                "A forecast can use only what is known on the day when it is made.",
+            ),
+            Step(
+                "To go further ahead, he uses each forecast as the next lag 1.",
+                "To go further ahead, he uses each day's real price as the next lag 1.",
+                "The real prices after the origin are not known yet. "
+                "Their forecasts take their place.",
+            ),
         ],
     )
 

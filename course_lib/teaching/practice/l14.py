@@ -77,7 +77,7 @@ def predict_from_a_tree(rng: Generator) -> PracticeQuestion | None:
         return None
     word = {True: "yes", False: "no"}
     story = (
-        "A tree is fitted to these seven flats. It first asks: "
+        "These seven flats are a tree's training rows. It first asks: "
         f"is the area at most {area_cut}? Only "
         f"if the answer is {word[asks_again]}, it then asks: is the age at most {age_cut}?"
     )
@@ -108,7 +108,7 @@ def claims_about_a_tree(rng: Generator) -> PracticeQuestion:
         rng,
         f"A student grows a tree of depth {depth} on {100 * between(rng, 2, 9)} rows, with a "
         "constant in each leaf. "
-        "She writes:",
+        "These are her notes.",
         [
             Step(
                 "“Each split is the one with the lowest weighted MSE for the rows of its node.”",
@@ -129,6 +129,18 @@ def claims_about_a_tree(rng: Generator) -> PracticeQuestion:
                 "“Another tree of this depth might have a lower training error.”",
                 "“No other tree of this depth can have a lower training error.”",
                 "The search is greedy. The best next split need not lead to the best tree.",
+            ),
+            Step(
+                "“Every row that reaches the same leaf gets the same prediction.”",
+                "“Within a leaf, the prediction may rise a little with x.”",
+                "A leaf predicts one number: the mean of its training rows.",
+            ),
+            Step(
+                "“The tree can never predict a value above the largest training y.”",
+                "“For a very large x, the tree could predict a value above the largest training "
+                "y.”",
+                "Each prediction is a mean of some training values, "
+                "so it stays within their range.",
             ),
         ],
     )

@@ -122,6 +122,18 @@ def claims_about_ensembles(rng: Generator) -> PracticeQuestion:
                 "An ensemble is never worse than the weighted mean of its members. "
                 "Its best member can beat it.",
             ),
+            Step(
+                "For the out-of-bag error, it predicts each row only with members that never saw "
+                "it.",
+                "For the out-of-bag error, it predicts each row with the members that were fitted "
+                "to it.",
+                "A row is a fair test only for the members whose rows did not include it.",
+            ),
+            Step(
+                "It expects the largest gain from members whose errors differ.",
+                "It expects the largest gain from members whose errors are alike.",
+                "An ensemble gains where the errors of its members cancel.",
+            ),
         ],
     )
 

@@ -25,8 +25,9 @@ def fill_a_gap(rng: Generator) -> PracticeQuestion:
     }
     with_gap = table[f"{side.capitalize()} rows"]
     with_gap.insert(between(rng, 0, len(with_gap)), "gap")
+    width = max(map(len, table.values()))
     for cells in table.values():
-        cells += [""] * (5 - len(cells))
+        cells += [""] * (width - len(cells))
     intercept, slope = pick(rng, [(0, 1), (10 * between(rng, 1, 9), between(rng, 2, 4))])
     story = "The table shows one predictor, x. Gaps are filled with a median, with no leakage."
     ask = f"Which value fills the gap in the {side} rows?"
@@ -123,6 +124,16 @@ def audit_a_project(rng: Generator) -> PracticeQuestion:
                 "The model does not beat the baseline. "
                 "It changes settings until the test error does.",
                 "Not beating the baseline is a result. Trying again lets the test rows choose.",
+            ),
+            Step(
+                "It learns all the medians for the gaps in the predictors inside each fold.",
+                "It fills the gaps in the predictors with medians, and then makes the split.",
+                "A median is learnt from data, so held-out rows must have no part in it.",
+            ),
+            Step(
+                "The model is for next year, so it holds out the latest days.",
+                "The model is for next year, so it holds out days at random from every year.",
+                "In use, the time will be new. The test rows should be new in the same way.",
             ),
         ],
     )

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from course_lib.teaching.practice.writing import num, pick
 
-NO_FLAW = "None of these: the work is sound."
+NO_FLAW = "None of these: they are all correct."
 
 
 @dataclass(frozen=True)
@@ -76,10 +76,11 @@ class Step(NamedTuple):
 
 
 def find_the_flaw(rng: Generator, story: str, steps: Sequence[Step]) -> PracticeQuestion:
-    """The steps in order, with a flaw in one of them or in none."""
+    """Four of the steps, in order, with a flaw in one of them or in none."""
+    steps = [steps[at] for at in sorted(rng.permutation(len(steps))[:4])]
     wrong = pick(rng, [*steps, None])
     why_not = {
-        step.flawed if step is wrong else step.sound: f"This one is sound. {step.rule}"
+        step.flawed if step is wrong else step.sound: f"This one is correct. {step.rule}"
         for step in steps
     }
     why_not[NO_FLAW] = "One of them has a flaw. Check each against the lesson."

@@ -26,9 +26,15 @@ def fit_a_line(q):
 
 def report_on_a_fit(q):
     rss, tss = numbers_in(q.story)
-    if not np.isclose(numbers_in(option(q, "R² is"))[0], 1 - rss / tss):
-        return option(q, "R² is")
-    return flaw(q, "most points", "so it is a useful", "how well the line will predict")
+    return flaw(
+        q,
+        rf"R² is (?!{1 - rss / tss:g}\.)",
+        "minus the mean",
+        "more accurate",
+        "most points",
+        "so it is a useful",
+        "how well the line will predict",
+    )
 
 
 def score_some_rows(q):
@@ -45,10 +51,15 @@ def optimism(q):
 
 
 def report_on_a_split(q):
-    rss, mse = numbers_in(option(q, "reports a test MSE"))
-    if rss != mse * numbers_in(q.story)[1]:
-        return option(q, "reports a test MSE")
-    return flaw(q, "line to all", "mean time of the test", "training RSS")
+    return flaw(
+        q,
+        r"is (\d+), so it reports a test MSE of \1\.",
+        "too high",
+        "by boat",
+        "line to all",
+        "mean time of the test",
+        "training RSS",
+    )
 
 
 def diagnose_a_fit(q):
@@ -71,7 +82,15 @@ def read_the_curve(q):
 
 
 def claims_about_overfitting(q):
-    return flaw(q, "from the start", "explains the pattern best", "only if", "be lower")
+    return flaw(
+        q,
+        "training error may",
+        "probably repair",
+        "from the start",
+        "explains the pattern best",
+        "only if",
+        "be lower",
+    )
 
 
 def razor(q, limit):
@@ -85,13 +104,21 @@ def apply_the_razor(q):
 
 
 def tolerance_needed(q):
-    (size,), best = numbers_in(q.ask), row(q, "Held-out MSE").min()
+    size, best = numbers_in(q.ask)[0], row(q, "Held-out MSE").min()
     needed = next(extra for extra in range(100) if razor(q, best + extra) == size)
-    return 100 * needed / best if "percentage" in q.ask else needed
+    return needed / best if "share" in q.ask else needed
 
 
 def choosing_predictors(q):
-    return flaw(q, "favourite", "on the training rows", "each removal", "no effect")
+    return flaw(
+        q,
+        "takes any model",
+        "cannot harm",
+        "favourite",
+        "on the training rows",
+        "each removal",
+        "no effect",
+    )
 
 
 def measure_the_parts(q):
@@ -111,7 +138,14 @@ def choose_by_the_parts(q):
 
 def notes_on_the_parts(q):
     return flaw(
-        q, "training errors", "residuals", r"is bias \+", r"\+ variance\.", "the (bias|noise)\\."
+        q,
+        "more bias",
+        "no bias could",
+        "training errors",
+        "residuals of one",
+        r"is bias \+",
+        r"\+ variance\.",
+        "the (bias|noise)\\.",
     )
 
 
@@ -128,7 +162,15 @@ def what_does_it_reduce(q):
 
 
 def two_test_errors(q):
-    return flaw(q, "became worse", "can reach it", "plus test-data", "to zero")
+    return flaw(
+        q,
+        "predictions a little",
+        "more flexible",
+        "became worse",
+        "can reach it",
+        "plus test-data",
+        "to zero",
+    )
 
 
 def hold_out_by_hand(q):
@@ -145,7 +187,7 @@ def stratify_by_hand(q):
 
 
 def audit_a_split(q):
-    return flaw(q, "the last", "out none", "lowest", "exact")
+    return flaw(q, "whole file", "too low", "the last", "out none", "the lowest", "is exact")
 
 
 def leave_out_by_hand(q):
@@ -166,7 +208,15 @@ def use_the_leverage(q):
 
 
 def claims_about_leaving_out(q):
-    return flaw(q, "fitted to all", "only way", "may be lower", "is the true error")
+    return flaw(
+        q,
+        "square of the mean",
+        "whose y",
+        "fitted to all",
+        "only way",
+        "may be lower",
+        "is the true error",
+    )
 
 
 def pool_the_folds(q):
@@ -192,4 +242,12 @@ def count_the_work(q):
 
 
 def audit_the_folds(q):
-    return flaw(q, "keeps the order", r"all \d+ folds", "lowest error", "more accurate")
+    return flaw(
+        q,
+        "twice",
+        "most typical",
+        "keeps the order",
+        r"all \d+ folds",
+        "lowest error",
+        "more accurate",
+    )

@@ -29,7 +29,15 @@ def report_the_winner(q):
 
 
 def audit_a_nested_run(q):
-    return flaw(q, "cut from all", "on the outer fold", "mean inner error", "keeps the round")
+    return flaw(
+        q,
+        "starts again",
+        "fairer",
+        "cut from all",
+        "on the outer fold",
+        "mean inner error",
+        "keeps the round",
+    )
 
 
 def count_the_leaks(q):
@@ -43,9 +51,10 @@ def find_the_late_column(q):
 
 
 def audit_for_leaks(q):
-    if numbers_in(option(q, "°C"))[0] > numbers_in(q.story)[-1]:
-        return option(q, "°C")
-    return flaw(q, "single rows", "from all the rows", "later repair")
+    too_hot = [f"at {heat} °C" for heat in range(int(numbers_in(q.story)[-1]), 200, 5)]
+    return flaw(
+        q, *too_hot, "whole table", "as proof", "single rows", "from all the rows", "later repair"
+    )
 
 
 def interval_by_hand(q):
@@ -63,7 +72,7 @@ def switch_or_stay(q):
 
 
 def audit_a_comparison(q):
-    return flaw(q, "is the true error", "too wide", "overlap", "equally good")
+    return flaw(q, "new folds", "twice", "is the true error", "too wide", "overlap", "equally good")
 
 
 def forecast_by_hand(q):
@@ -79,7 +88,7 @@ def score_the_baseline(q):
 
 
 def audit_a_forecast(q):
-    return flaw(q, "shuffles", "one day ahead", "that were fitted", "R²")
+    return flaw(q, "around", "real price", "shuffles", "one day ahead", "that were fitted", "R²")
 
 
 def score_a_split(q):
@@ -105,9 +114,15 @@ def predict_from_a_tree(q):
 def claims_about_a_tree(q):
     x = np.arange(128.0)
     full = DecisionTreeRegressor(max_depth=int(numbers_in(q.story)[0])).fit(x[:, None], x)
-    if numbers_in(option(q, "at most")) != [full.get_n_leaves()]:
-        return option(q, "at most")
-    return flaw(q, "equal numbers", "on the training rows", "No other tree")
+    return flaw(
+        q,
+        f"at most (?!{full.get_n_leaves()} )",
+        "may rise",
+        "very large x",
+        "equal numbers",
+        "on the training rows",
+        "No other tree",
+    )
 
 
 def average_the_lines(q):
@@ -130,7 +145,15 @@ def out_of_bag(q):
 
 
 def claims_about_ensembles(q):
-    return flaw(q, "without replacement", "bags the line", "for the fitted rows", "best member")
+    return flaw(
+        q,
+        "were fitted to it",
+        "are alike",
+        "without replacement",
+        "bags the line",
+        "for the fitted rows",
+        "best member",
+    )
 
 
 def score_a_fit(q):
@@ -170,4 +193,12 @@ def choose_the_split(q):
 
 
 def audit_a_project(q):
-    return flaw(q, "mean target", "of all the rows", "best of them", "until")
+    return flaw(
+        q,
+        "then makes the split",
+        "at random",
+        "mean target",
+        "of all the rows",
+        "best of them",
+        "until",
+    )
