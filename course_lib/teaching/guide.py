@@ -101,7 +101,8 @@ class Lesson:
         elif not answer:
             self._drawn.append(question := practice.draw(self.number, turn=len(self._drawn)))
             how = 'To answer, run lesson.practice("…") with your answer between the quotes.'
-            form = live_html("question", form_html(question), assets_html("practice"))
+            again = '<p class="wip-again">For a new question, run this cell again.</p>'
+            form = live_html("question", form_html(question) + again, assets_html("practice"))
             publish({"text/plain": f"{question.text()}\n\n{how}", "text/html": form})
         elif not self._drawn:
             show_notice("No question yet", "Run `lesson.practice()` to draw one.")

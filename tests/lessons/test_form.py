@@ -100,6 +100,13 @@ def test_a_vote_hides_its_result_and_a_number_is_one_that_the_lesson_prints(numb
             assert vote.answer in map(float, re.findall(r"-?\d+\.?\d*", printed)), vote.name
 
 
+@pytest.mark.parametrize("number", NUMBERS[1:], ids="l{:02d}".format)
+def test_practice_follows_the_quiz_and_stores_no_question(number):
+    quiz, practice = [cell for cell in cells(number) if cell.cell_type == "code"][-2:]
+    assert (quiz.source, practice.source) == ("lesson.quiz()", "lesson.practice()")
+    assert (practice.outputs, practice.execution_count) == ([], None)
+
+
 def questions(number):
     """The options, in the order shown, and the right one, for the quiz and then for the votes."""
     content = lessons.content(number)

@@ -80,7 +80,7 @@ def find_the_flaw(rng: Generator, story: str, steps: Sequence[Step]) -> Practice
     steps = [steps[at] for at in sorted(rng.permutation(len(steps))[:4])]
     wrong = pick(rng, [*steps, None])
     why_not = {
-        step.flawed if step is wrong else step.sound: f"This one is correct. {step.rule}"
+        step.flawed if step is wrong else step.sound: f"This one has no flaw. {step.rule}"
         for step in steps
     }
     why_not[NO_FLAW] = "One of them has a flaw. Check each against the lesson."
