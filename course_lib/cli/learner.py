@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from course_lib.stats.display import count
+from course_lib.workflow.learner.unattended import is_unattended
 
 app = typer.Typer()
 
@@ -14,7 +15,17 @@ Workspace = Annotated[
     Path | None,
     typer.Argument(metavar="[DIR]", help="The workspace you are in, or else ./workspace."),
 ]
-Assignment = Annotated[Path, typer.Argument(help="The assignment's saved notebook.")]
+
+
+def _unless_unattended(file: Path) -> Path:
+    if is_unattended():  # The notebook that is being run holds `!course …`.
+        raise typer.Exit
+    return file
+
+
+Assignment = Annotated[
+    Path, typer.Argument(help="The assignment's saved notebook.", callback=_unless_unattended)
+]
 
 
 @app.command(rich_help_panel=_PANEL)

@@ -1,7 +1,6 @@
 """`course score` and `course repair`, called from the assignment's own notebook."""
 
 import json
-import os
 import sys
 import time
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from IPython.core.getipython import get_ipython
 from course_lib.stats.display import count
 from course_lib.teaching.display.notices import publish, show_notice
 from course_lib.workflow.errors import CourseError
+from course_lib.workflow.learner.unattended import is_unattended
 from course_lib.workflow.notebook.files import notebooks_in, parse_notebook, read_notebook
 
 # Where VS Code and Jupyter tell a kernel the name of its notebook.
@@ -29,8 +29,7 @@ def repair_notebook(file: str | Path | None = None) -> None:
 
 
 def _for_a_person(act: Callable[[str | Path | None], None], file: str | Path | None) -> None:
-    # Scoring, checking and grading all run the notebook, with any such call that is left in it.
-    if "NBGRADER_EXECUTION" not in os.environ:
+    if not is_unattended():
         try:
             act(file)
         except (CourseError, OSError) as problem:

@@ -25,6 +25,7 @@ from course_lib.workflow.errors import CourseError
 from course_lib.workflow.grading.sandbox.answering import RunningNotebook, move_in
 from course_lib.workflow.grading.sandbox.messages import Reply, Request, Start, Stop
 from course_lib.workflow.grading.sandbox.shell import StudentShell
+from course_lib.workflow.learner import unattended
 
 _SECONDS_BETWEEN_CHECKS = 0.05
 _SECONDS_TO_OBEY_AN_INTERRUPT = 1
@@ -34,7 +35,7 @@ _SERVE = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve;
 _LOADED_FIRST = ("course_lib.teaching.task", "matplotlib.pyplot", "pandas")
 _AS_IN_GRADING = {
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-    "NBGRADER_EXECUTION": "autograde",
+    unattended.VARIABLE: "autograde",
     "PYTHONBREAKPOINT": "0",
     "PYTHONHASHSEED": "0",
 }

@@ -34,7 +34,7 @@ from course_lib.workflow.notebook.student_id import sets_only_the_id, typed_ids
 SET_ASIDE = "# Set aside when this notebook was repaired. Use what you need, then delete this cell."
 _LIKENESS_OF_TWO_TRIES = 60  # Percent. Cells that are less alike are the halves of one answer.
 _OUR_OWN_CALL = re.compile(
-    r"\s*(import course_lib as cl[;\s]+)?cl\.(repair|score)_notebook\(.*\)\s*"
+    r"\s*((import course_lib as cl[;\s]+)?cl\.\w+_notebook\(.*\)|!course (repair|score|check).*)\s*"
 )
 
 

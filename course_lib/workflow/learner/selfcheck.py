@@ -8,6 +8,7 @@ from pathlib import Path
 
 from course_lib.data.variants import PLACEHOLDER_ID
 from course_lib.teaching.problems import LONGEST_MESSAGE
+from course_lib.workflow.learner import unattended
 from course_lib.workflow.learner.handouts import handout_behind, shipped_as
 from course_lib.workflow.notebook.cells import (
     Cell,
@@ -109,7 +110,7 @@ def _run_checks(
     client.on_cell_start = lambda cell, cell_index: started.append(cells[cell_index])
     stopped = {}
     try:
-        client.execute(cwd=folder, env=os.environ | {"NBGRADER_EXECUTION": "validate"})
+        client.execute(cwd=folder, env=os.environ | {unattended.VARIABLE: "validate"})
     except CellTimeoutError:
         stopped[_name(started.pop())] = f"It ran for over {seconds} seconds. Is a loop endless?"
     except DeadKernelError:

@@ -1,5 +1,6 @@
-"""`course start`, then a lesson in JupyterLab, in a real browser."""
+"""`course start`, then a lesson and an assignment in JupyterLab, in a real browser."""
 
+import re
 import subprocess
 
 import nbformat
@@ -8,8 +9,11 @@ from playwright.sync_api import expect
 
 from course_lib.workflow import materials
 from course_lib.workflow.learner import progress, workspace
+from course_lib.workflow.notebook.files import read_notebook
+from course_lib.workflow.notebook.handout import make_handout
 from tests.browser import chromium
 from tests.commands import environment
+from tests.filled_in import cell_named, filled_in
 
 LESSON = "notebooks/03_overfitting.ipynb"
 PATIENCE = 120_000  # milliseconds
@@ -91,3 +95,76 @@ def test_an_untrusted_notebook_says_how_to_wake_its_controls(lab):
         hint = page.get_by_text("Run this cell again to use the quiz")
         expect(hint).to_be_visible(timeout=PATIENCE)
         expect(page.locator(".wip-live:visible")).to_have_count(0)
+
+
+def test_a_learner_damages_a_hand_out_repairs_it_and_is_scored(lab):
+    address, home = lab
+    # The released hand-out, whose ID cell JupyterLab lets a learner delete.
+    source = read_notebook(materials.EARLIER_SOURCES / "0.1.0/a3_cross_validation.ipynb")
+    whole = filled_in(make_handout(source), source, student="your-id")
+    path = home / "assignments/mine.ipynb"
+    nbformat.write(whole, path)
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 1200, "height": 14_000})
+        page.set_default_timeout(PATIENCE)
+        route = f"assignments/mine.ipynb?{address.partition('?')[2]}"
+        page.goto(address.partition("notebooks/")[0] + route)
+        page.get_by_text("| Idle").wait_for()
+        assert page.get_by_text("Validate", exact=True).count() == 0
+        assert page.get_by_role("menuitem", name="Nbgrader").count() == 0
+
+        def menu(name, item):
+            page.get_by_role("menuitem", name=name, exact=True).click()
+            page.locator(".lm-Menu").get_by_text(item, exact=True).click()
+
+        def click_line(text):
+            page.locator(".jp-CodeCell .cm-line", has_text=text).first.click()
+
+        def save():
+            with page.expect_response(
+                lambda response: response.request.method == "PUT" and "mine.ipynb" in response.url
+            ):
+                menu("File", "Save Notebook")
+
+        def run_in_a_new_cell(code):
+            click_line("Task(")
+            page.keyboard.press("Escape")
+            page.keyboard.press("b")
+            expect(page.locator(".jp-Cell.jp-mod-active")).not_to_contain_text("Task(")
+            page.locator(".jp-Cell.jp-mod-active .cm-content").click()
+            page.keyboard.insert_text(code)
+            save()
+            menu("Run", "Run Selected Cell")
+
+        click_line('STUDENT_ID = "your-id"')
+        menu("Edit", "Delete Cell")
+        click_line("def out_of_fold")
+        menu("Edit", "Copy Cell")
+        menu("Edit", "Paste Cell Below")
+        click_line(cell_named(whole, "stratified_split").source.splitlines()[2].strip())
+        page.keyboard.press("End")
+        menu("Edit", "Split Cell")
+        run_in_a_new_cell("import course_lib as cl; cl.repair_notebook()")
+        for mended in ("STUDENT_ID is missing", "out_of_fold appears 2", "split appears 2"):
+            expect(page.get_by_text(mended)).to_be_visible(timeout=PATIENCE)
+        menu("File", "Reload Notebook from Disk")
+        page.get_by_role("button", name="Reload").click()
+        expect(page.get_by_text('STUDENT_ID = "your-id"')).to_be_visible(timeout=PATIENCE)
+        assert [c["source"] for c in read_notebook(path)["cells"]] == [
+            c.source for c in whole.cells
+        ]
+
+        run_in_a_new_cell("import course_lib as cl; cl.score_notebook()")
+        expect(page.get_by_text("Automatic points: 15 of 15")).to_be_visible(timeout=PATIENCE)
+
+        printed = []
+        page.on("websocket", lambda socket: socket.on("framereceived", printed.append))
+        menu("File", "New")
+        page.locator(".lm-Menu").get_by_text("Terminal", exact=True).click()
+        page.locator(".xterm-screen").click()
+        page.keyboard.type("course progress; echo status $?\n")
+        for _ in range(PATIENCE // 200):
+            if status := re.search(r"status (\d+)", str(printed)):
+                break
+            page.wait_for_timeout(200)
+        assert status and status[1] == "0"

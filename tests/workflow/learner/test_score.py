@@ -139,3 +139,9 @@ def test_on_colab_the_notebook_comes_from_the_browser(monkeypatch, tmp_path, cap
     monkeypatch.setitem(sys.modules, "google.colab", SimpleNamespace(_message=browser))
     cl.score_notebook()
     assert "Automatic points: 15 of 15" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("command", ["check", "repair", "score"])
+def test_a_command_left_in_a_notebook_does_not_start_itself_again(command, monkeypatch):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    assert course(command, PUBLIC.path) == ""
