@@ -16,6 +16,7 @@ from course_lib.teaching.plain import (
     numbers_in,
     part,
     same,
+    shaped_like,
     to_plain,
     wrong_parts,
 )
@@ -88,8 +89,10 @@ def not_attempted(name: str) -> str:
 def _judge_result(
     exercise: Exercise, observation: dict[str, Any], seed: int | str, ask: Ask | None
 ) -> Verdict:
+    whole_result_of = cache(exercise.trial(seed).trusted_result_of)
+    model = whole_result_of(exercise.reference) if exercise.properties else None
     try:
-        got = _essence(exercise, to_plain(observation["result"]))
+        got = _essence(exercise, shaped_like(to_plain(observation["result"]), model))
     except (NotPlain, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         message = f"`{exercise.name}` gave a result of another form than the task describes."
         message = _lines(message, exercise.clue_for(""))
@@ -97,7 +100,7 @@ def _judge_result(
 
     @cache
     def result_of(implementation: Any) -> Any:
-        return _essence(exercise, exercise.trial(seed).trusted_result_of(implementation))
+        return _essence(exercise, whole_result_of(implementation))
 
     expected = result_of(exercise.reference)
     wrong = wrong_parts(got, expected, *_leeway(exercise, expected))

@@ -98,6 +98,20 @@ def same(got: Any, expected: Any, tolerance: float, floor: float = 1e-9) -> bool
     return got is None and expected is None
 
 
+def shaped_like(got: Any, expected: Any) -> Any:
+    """`got` without the differences of form that `same` overlooks.
+
+    >>> shaped_like({"Best Depth": [3], "rows": [1]}, {"best_depth": 2, "rows": [4, 5]})
+    {'best_depth': 3, 'rows': [1]}
+    """
+    if isinstance(got, dict) and isinstance(expected, dict):
+        labels = {spelling(label): label for label in expected}
+        parts = {labels.get(spelling(label), label): value for label, value in got.items()}
+        return {label: shaped_like(value, expected.get(label)) for label, value in parts.items()}
+    is_wrapped = isinstance(got, list) and len(got) == 1 and isinstance(expected, str | int | float)
+    return shaped_like(got[0], expected) if is_wrapped else got
+
+
 def numbers_in(value: Any) -> list[float]:
     if isinstance(value, dict):
         value = list(value.values())

@@ -155,11 +155,8 @@ def _fault(value: Any, form: Any, name: str) -> str | None:
             return None
         wanted = "a list or an array"
     else:
-        if (
-            is_number(value)
-            and np.isfinite(value)
-            and (form is float or same(value, round(value), 0))
-        ):
+        is_usable = is_number(value) and np.isfinite(value)
+        if is_usable and (form is float or same(value, round(value), 0)):
             return None
         wanted = "one number" if form is float else "a whole number"
     found = kind(value) if isinstance(value, list | dict | None) else brief(value)

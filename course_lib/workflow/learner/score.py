@@ -4,11 +4,13 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from textwrap import indent
 
 from course_lib.data.variants import PLACEHOLDER_ID
 from course_lib.teaching.progress_log import SavedScore, record_score
+from course_lib.workflow.assignment.check_cells import task_in
 from course_lib.workflow.assignment.handouts import Differences
-from course_lib.workflow.assignment.model import Assignment
+from course_lib.workflow.assignment.model import Assignment, Slot
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.results import TaskOutcome, TaskResult
 from course_lib.workflow.grading.grader import Grader
@@ -95,7 +97,18 @@ def _as_answered(shipped: Shipped) -> Assignment:
         return _assignment(shipped)
     then, today = _assignment(shipped), _assignment(shipped.todays())
     differences = Differences(then.handout, _with_title_of(then, today))
-    return then if differences.in_set_up else differences.as_answered()
+    updated = differences.as_answered()
+    if not differences.in_set_up:
+        return updated
+    # The data may have changed. A value is worked out from them, but a function is given its own.
+    pairs = zip(then.slots(), updated.slots(), strict=True)
+    slots = tuple(new if _checks_a_function(old) else old for old, new in pairs)
+    return replace(updated, worksheets=(replace(updated.worksheets[0], slots=slots),))
+
+
+def _checks_a_function(slot: Slot) -> bool:
+    task = task_in(slot.cell["source"]) if slot.is_test else None
+    return bool(task and task.example)
 
 
 def _with_title_of(then: Assignment, today: Assignment) -> Assignment:
@@ -117,26 +130,28 @@ def _assignment(shipped: Shipped) -> Assignment:
 
 
 def _paragraphs(scored: Scored) -> Iterator[str]:
-    yield f"Automatic points: {_of(scored.points, scored.out_of)}"
+    total = f"Automatic points: {_of(scored.points, scored.out_of)}"
+    yield f"{total}\n{'-' * len(total)}"  # A heading, whose line holds nothing else.
     yield from scored.notes
     for task in scored.automatic:
         result = _of(task.points or 0, task.max_points)
         if task.outcome is TaskOutcome.NOT_ATTEMPTED:
             result += ", not attempted"
-        yield f"### {_title(scored, task)}: {result}"
+        yield f"### {_title(scored, task)} ({result})"
         yield task.message
         if task.section and task.outcome is TaskOutcome.WRONG:
             yield f"Reread “{task.section}”."
     if written := [task for task in scored.tasks if task.by_hand]:
-        total = number_text(sum(task.max_points for task in written))
-        yield f"## Mark your own writing, out of {total}"
+        most = number_text(sum(task.max_points for task in written))
+        yield f"## Mark your own writing, out of {most}"
     for task in written:
         question = scored.questions[task.name]
-        yield f"### {_title(scored, task)}: out of {number_text(task.max_points)}"
+        yield f"### {_title(scored, task)} (out of {number_text(task.max_points)})"
         if task.outcome is TaskOutcome.NOT_ATTEMPTED:
             yield "Not attempted. Write an answer to see the model answer and the rubric."
         else:
-            yield f"**Your answer.**\n\n{task.answer}"
+            yield "**Your answer.**"
+            yield indent(task.answer.strip(), "> ", lambda _: True)
             yield f"**Model answer.** {question.model_answer}"
             yield f"**Rubric.** {question.rubric}"
 

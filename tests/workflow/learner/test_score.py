@@ -6,10 +6,13 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import nbformat
+import numpy as np
 import pytest
 
 import course_lib as cl
+from course_lib.teaching.judging import check
 from course_lib.workflow import materials
+from course_lib.workflow.assignment.check_cells import task_in
 from course_lib.workflow.course.editions import private_edition
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
@@ -112,6 +115,23 @@ def test_a_released_hand_out_is_scored_by_its_own_questions(path):
         cell.metadata = {}
     scored = score.score(notebook, shipped_as(notebook))
     assert scored.points == scored.out_of > 0
+
+
+@pytest.mark.parametrize(
+    "path", [*materials.assignment_notebooks(), *EARLIER], ids=lambda path: path.name[:2]
+)
+def test_values_in_arrays_of_one_pass_the_visible_check_and_the_grader_alike(path):
+    def wrapped(value):
+        if isinstance(value, dict):
+            return {label.upper(): wrapped(part) for label, part in value.items()}
+        return np.array([value]) if np.isscalar(value) else value
+
+    tasks = filter(None, (task_in(cell["source"]) for cell in read_notebook(path)["cells"]))
+    for task in (task for task in tasks if task.form):
+        exercise = task.exercise("synthetic-1")
+        answer = wrapped(exercise.reference())
+        task.check_visibly({task.name: answer})
+        assert check(exercise, answer).credit == 1, task.name
 
 
 def test_an_instructors_hand_outs_are_left_to_the_instructor(tmp_path):
