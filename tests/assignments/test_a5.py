@@ -1,4 +1,4 @@
-"""In the burst task, a wrong day costs its own point and no more."""
+"""What the generic tests cannot know of a5: partial credit for the burst, and a fair baseline."""
 
 import pytest
 
@@ -20,3 +20,12 @@ def test_a_total_that_is_right_for_the_wrong_day_earns_half(days_late, mistake):
     verdict = check(exercise, {"day": day, "total": total})
     assert (verdict.credit, verdict.mistake) == (0.5, mistake)
     assert check(exercise, {"day": day, "total": 1.1 * total}).credit == 0
+
+
+@pytest.mark.parametrize("student", STUDENTS)
+def test_the_baseline_for_demand_beats_the_plain_mean_and_same_as_today(student):
+    (task,) = (task for task in tasks("a5_time_series") if task.name == "plan")
+    demand = a5.town_use(student)
+    means = [demand[: day - 2].mean() for day in range(242, 280)]
+    rivals = [cl.rmse(demand[242:], guess) for guess in (means, demand[239:277])]
+    assert task.exercise(student).reference()["baseline_rmse"] < min(rivals)

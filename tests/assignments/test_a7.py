@@ -40,7 +40,7 @@ def test_what_is_sent_to_the_student_holds_two_tables_and_no_new_targets():
 
 @pytest.mark.parametrize("student", STUDENTS[:3])
 def test_knowing_your_own_city_earns_nothing_in_the_other(student):
-    log = a7.visit_log(student).query("minutes > 0")
+    log = a7.city_log(student).query("minutes > 0")
     model = cl.Prepared(cl.RegressionTree(min_leaf=10)).fit(log[KNOWN], log["minutes"])
     assert check(unseen_sites(student), lambda past, new: model.predict(new[KNOWN])).credit == 0
 
@@ -50,3 +50,13 @@ def test_gaps_or_dropped_rows_in_the_predictions_earn_nothing(predictions):
     verdict = check(unseen_sites(STUDENTS[0]), lambda past, new: predictions(len(new)))
     assert verdict.credit == 0
     assert "another form" in verdict.message
+
+
+@pytest.mark.parametrize("student", STUDENTS[:3])
+def test_bagged_trees_from_the_lessons_reach_the_first_mark_only(student):
+    def pasted(past, new):
+        timed = past.query("minutes > 0")
+        model = cl.Prepared(cl.Bagging(cl.RegressionTree(min_leaf=5), n_models=25))
+        return model.fit(timed[KNOWN], timed["minutes"]).predict(new[KNOWN])
+
+    assert check(unseen_sites(student), pasted).credit == pytest.approx(1 / 3)

@@ -34,11 +34,14 @@ DIGESTS = {
     "a4.vendor_trial": "7f80a0fd6715b83b",
     "a4.telling_vendor_trial": "a8b10eebdcc43ffa",
     "a5.town_demand": "c11e225a4b82fa2a",
+    "a5.town_use": "22629905e4ba73b3",
     "a5.supply_prices": "bcd44cc734057214",
     "a5.district_flow": "7ad1a8ca8a48b164",
     "a6.trips": "3aa8791fd3cccd5b",
     "a6.charges": "c91004a7e2c13744",
+    "a6.fleet_charges": "d261b0596db563bd",
     "a7.visit_log": "dd0f0d34e42428f0",
+    "a7.city_log": "7c6f9d7bee161ead",
 }
 
 

@@ -17,6 +17,13 @@ def town_demand(student_id: Any) -> Floats:
     return (rng.uniform(40, 70) + _weekly(rng, 280, rng.uniform(1.5, 2.5)) + swings).round(2)
 
 
+def town_use(student_id: Any) -> Floats:
+    """As `town_demand`, with swings that last long enough to be forecast three days ahead."""
+    rng = variant_rng(student_id, "a5/town_use")
+    swings = _echoing(rng, rng.uniform(0.84, 0.9), 280)
+    return (rng.uniform(40, 70) + _weekly(rng, 280, rng.uniform(2.5, 3.5)) + swings).round(2)
+
+
 def supply_prices(student_id: Any) -> dict[str, Floats]:
     """The prices of eight supplies, called A to H, on each of 400 days, in pounds."""
     rng = variant_rng(student_id, "a5/supply_prices")

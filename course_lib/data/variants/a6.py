@@ -29,3 +29,9 @@ def charges(student_id: Any) -> tuple[Floats, Floats, Rows]:
     X = rng.uniform([10, 6], [150, 60], size=(30, 2))[van] + rng.uniform(0, 0.5, (len(van), 2))
     quirk = rng.normal(0, rng.uniform(6, 10), 30)[van]
     return X, 50 + X @ [0.15, 0.2] + quirk + rng.normal(0, 2, len(van)), van
+
+
+def fleet_charges(student_id: Any) -> tuple[Floats, Floats, Rows]:
+    """As `charges`, with wear that matters enough for a model to beat the mean on a new van."""
+    X, minutes, van = charges(student_id)
+    return X, minutes + X @ [0.4, 0.3], van

@@ -92,3 +92,17 @@ def visit_log(student_id: Any) -> "pd.DataFrame":
     """The log of the student's own city."""
     rng = variant_rng(student_id, "a7/visit_log")
     return as_logged(City.draw(rng).visits(rng, int(rng.integers(230, 271))), rng)
+
+
+def with_steady_effects(visits: "pd.DataFrame", rng: np.random.Generator) -> "pd.DataFrame":
+    """The visits, longer for each square metre, window and day. Trees follow such slopes badly."""
+    rates = np.array([0.12, 1.0, 5.0]) * rng.uniform(0.9, 1.1, 3)
+    extra = (visits[["area_m2", "windows", "days_since_clean"]] @ rates).round()
+    return visits.assign(wages=visits["wages"] + 0.25 * extra, minutes=visits["minutes"] + extra)
+
+
+def city_log(student_id: Any) -> "pd.DataFrame":
+    """As `visit_log`, with steady effects as well as steps."""
+    rng = variant_rng(student_id, "a7/city_log")
+    visits = City.draw(rng).visits(rng, int(rng.integers(230, 271)))
+    return as_logged(with_steady_effects(visits, rng), rng)

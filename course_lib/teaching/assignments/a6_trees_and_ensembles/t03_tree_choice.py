@@ -1,0 +1,149 @@
+"""Choosing a tree by cross-validation. The forms differ in how errors are counted."""
+
+from typing import Any
+
+import numpy as np
+
+import course_lib as cl
+from course_lib.teaching.assignments.family import Choices
+from course_lib.teaching.task import Task
+
+COUNTED = {
+    "cold": "Range matters only in winter, so the MSE here is over the **trips below 10 °C**, though "
+    "every tree learns from all its training trips.",
+    "percent": "The MSE here takes each error as a **percentage** of that trip's real energy use.",
+    "double": "Running out of charge is the worse fault, so the MSE here **doubles** an error, before "
+    "squaring it, if the prediction was too low.",
+    "reserve": "A van has a reserve, so the MSE here **takes 1 kWh off** the size of each error, and "
+    "counts a smaller error as 0.",
+}
+
+
+class Form(Choices):
+    counted: str = ""
+
+
+FORMS = [Form(counted=counted) for counted in COUNTED]
+
+
+def question(form: Form) -> str:
+    counted = (
+        f"\n\n{COUNTED[form.counted]} A result of `cl.cross_validate` holds each row's held-out "
+        "prediction in `.predictions`. The tree earns its share only if its MSE is right too."
+        if form.private
+        else ""
+    )
+    return f"""
+## Task 3: choose a tree for your trips (3 points)
+
+The company wants one tree that predicts `energy` from `X_trips`. There are ten candidates: constant
+leaves with `max_depth` from 1 to 7, and linear leaves with `max_depth` from 1 to 3. Their other settings
+stay at the defaults.{counted}
+
+Choose the one that you expect to predict new trips best, by the lowest error. Wherever you need folds,
+use `cl.KFold(5, seed=0)`. Set `tree_choice` to a dictionary with these keys:
+
+| Key | Value |
+|---|---|
+| `"leaf"` | `"constant"` or `"linear"` |
+| `"depth"` | its `max_depth` |
+| `"mse"` | the MSE on which you chose it{"" if form.private else ", in kWh²"} |
+"""
+
+
+def solution(form: Form, X_trips: Any, energy: Any) -> Any:
+    def mse(tree: Any) -> Any:
+        result = cl.cross_validate(tree, X_trips, energy, cl.KFold(5, seed=0))
+        errors = energy - result.predictions
+        if form.counted == "cold":
+            errors = errors[X_trips[:, 2] < 10]
+        elif form.counted == "percent":
+            errors = 100 * errors / energy
+        elif form.counted == "double":
+            errors = np.where(errors > 0, 2 * errors, errors)
+        elif form.counted == "reserve":
+            errors = np.maximum(np.abs(errors) - 1, 0)
+        return np.mean(errors**2)
+
+    candidates = [cl.RegressionTree(depth) for depth in range(1, 8)]
+    candidates += [cl.RegressionTree(depth, leaf="linear") for depth in range(1, 4)]
+    scores = [mse(tree) for tree in candidates]
+    best = candidates[np.argmin(scores)]
+    return {"leaf": best.leaf, "depth": best.max_depth, "mse": min(scores)}
+
+
+def visible(form: Form) -> Task:
+    return Task(
+        "tree_choice", points=3, form={"leaf": ("constant", "linear"), "depth": int, "mse": float}
+    )
+
+
+def hidden(form: Form, student_id: str) -> cl.Exercise:
+    from functools import cache
+
+    from course_lib.data.variants import a6
+
+    X, y = a6.trips(student_id)
+    trees = [cl.RegressionTree(depth) for depth in range(1, 8)]
+    trees += [cl.RegressionTree(depth, leaf="linear") for depth in (1, 2, 3)]
+
+    def score(predicted: Any) -> Any:
+        if form.counted == "cold":
+            return np.average((y - predicted) ** 2, weights=X[:, 2] < 10)
+        if form.counted == "percent":
+            return np.mean((100 - 100 * predicted / y) ** 2)
+        if form.counted == "double":
+            return np.mean((y - predicted) ** 2 * (1 + 3 * (predicted < y)))
+        if form.counted == "reserve":
+            return cl.mse(y, np.clip(y, predicted - 1, predicted + 1))
+        return cl.mse(y, predicted)
+
+    @cache
+    def held_out(k: Any) -> Any:
+        return [score(r.predictions) for r in cl.error_curve(trees, X, y, cl.KFold(k)).results]
+
+    def lowest(scores: Any) -> Any:
+        tree = trees[np.argmin(scores)]
+        return {"leaf": tree.leaf, "depth": tree.max_depth, "mse": min(scores)}
+
+    def reference() -> Any:
+        return lowest(held_out(5))
+
+    def by_training_error() -> Any:
+        return lowest([score(tree.fit(X, y).predict(X)) for tree in trees])
+
+    def gave_rmse() -> Any:
+        return lowest(np.sqrt(held_out(5)))
+
+    def default_folds() -> Any:
+        return lowest(held_out(10))
+
+    def essence(choice: Any) -> Any:
+        # The two parts of the choice count as one, so that a guess earns little.
+        tree = [choice["leaf"].strip(), round(choice["depth"])]
+        if form.private:
+            return {"the tree and its MSE together": [*tree, choice["mse"]], "MSE": choice["mse"]}
+        return {"the tree": tree, "its MSE": choice["mse"]}
+
+    return cl.Exercise(
+        name="tree_choice",
+        reference=reference,
+        properties=essence,
+        section="Lesson 14: How deep?",
+        clues={"": "Score all ten candidates on the same five folds, with the MSE described."},
+        mistakes=[
+            cl.Mistake(
+                by_training_error,
+                "This is the lowest training error, which favours the largest trees. Choose "
+                "by cross-validation.",
+            ),
+            cl.Mistake(
+                gave_rmse, "The tree is right, but this is its RMSE. Give the MSE.", credit=0.75
+            ),
+            cl.Mistake(
+                default_folds,
+                "This uses the default ten folds. Pass `cl.KFold(5, seed=0)`.",
+                credit=0.6,
+            ),
+        ],
+    )
