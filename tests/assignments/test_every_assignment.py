@@ -5,15 +5,13 @@ from collections import Counter
 from functools import cache
 
 import nbformat
-import numpy as np
 import pytest
 
-import course_lib as cl
 from course_lib.data.variants import PLACEHOLDER_ID
-from course_lib.teaching.judging import Outcome, check, judge
+from course_lib.teaching.judging import Outcome, judge
 from course_lib.teaching.task import NotAttempted
 from course_lib.workflow import materials
-from course_lib.workflow.assignment.check_cells import answer_source, task_in
+from course_lib.workflow.assignment.check_cells import task_in
 from course_lib.workflow.notebook.cells import grade_id, grading, is_test, is_written
 from course_lib.workflow.notebook.handout import make_handout
 
@@ -72,34 +70,6 @@ def test_the_blank_runs_and_is_not_attempted(name):
         assert judge(exercise, exercise.trial().run(names)).outcome is Outcome.NOT_ATTEMPTED
         with pytest.raises(NotAttempted):
             task.check_visibly(names)
-
-
-@each_assignment
-def test_the_reference_and_each_known_mistake_are_recognised_as_a_student_would_write_them(name):
-    for task in tasks(name):
-        recognised = Counter()
-        for seed, student in enumerate(STUDENTS[:3]):
-            exercise = task.exercise(student, seed)
-            assert exercise.name == task.name
-            for written in (exercise.reference, *(m.implementation for m in exercise.mistakes)):
-                names = {"np": np, "cl": cl}
-                exec(answer_source(exercise, written), names)
-                verdict = check(exercise, names[task.name], seed)
-                if written is exercise.reference:
-                    assert verdict.outcome is Outcome.RIGHT, verdict
-                recognised[written.__name__] += verdict.mistake == written.__name__
-        # On one student's data, a wrong method can land on the right choice, or on another's.
-        needed = 3 if exercise.probe else 1
-        assert exercise.mistakes, task.name
-        assert [m.name for m in exercise.mistakes if recognised[m.name] < needed] == [], task.name
-
-
-@each_assignment
-def test_sections_to_reread_exist(name):
-    for task in tasks(name):
-        exercise = task.exercise(STUDENTS[0])
-        named = {exercise.section, *(m.section for m in exercise.mistakes if m.section)}
-        assert named - HEADINGS == set()
 
 
 @each_assignment

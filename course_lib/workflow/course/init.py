@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from course_lib.teaching.assignments import assignment_names
 from course_lib.teaching.task import SEED_VARIABLE
 from course_lib.workflow import materials
 from course_lib.workflow.course.editions import private_edition
@@ -59,7 +58,7 @@ def init_course(directory: Path, public: bool = False) -> tuple[CourseFolder, li
             # Notebooks go last: an assignment that has one counts as complete.
             for path in sorted(files, key=lambda path: path.suffix == ".ipynb"):
                 copy = course.source(source.name) / path.relative_to(source)
-                if public or path.suffix != ".ipynb" or source.name not in assignment_names():
+                if public or path.suffix != ".ipynb":
                     write_atomically(copy, path.read_bytes())
                 else:
                     write_atomically(copy, notebook_bytes(private_edition(source.name, seed)))
