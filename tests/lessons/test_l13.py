@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import course_lib as cl
-from tests.lessons.harness import reruns, reseeded, run
+from tests.lessons.harness import reruns, run
 
 
 def forecast(intercept, coef, history, steps):
@@ -23,42 +23,36 @@ OTHER_ANSWERS = {
 HORIZONS = [1, 5, 11]
 
 
-def test_shuffled_folds_favour_joining_the_dots_and_the_future_does_not():
-    scores = []
-    for seed in range(40):
-        lesson = run(13, "fitted join_the_dots_rmse", seed=seed)
-        shuffled, rolling = lesson.every("cv")
-        line, future_line = lesson.every("fitted")
-        with reseeded(seed):
-            scores.append([lesson.join_the_dots_rmse(lesson.following, shuffled), line])
-    dots, line = np.transpose(scores)
-    assert lesson.join_the_dots_rmse(lesson.following, rolling) > 1.3 * future_line
-    assert np.mean(dots < line) >= 0.95
+def test_shuffled_folds_favour_joining_the_points_and_the_future_does_not():
+    lessons = reruns(13, "joined fitted", 20)
+    joined, future_joined = np.transpose([lesson.every("joined") for lesson in lessons])
+    line, future_line = np.transpose([lesson.every("fitted") for lesson in lessons])
+    assert (future_joined > 1.3 * future_line).all()
+    assert np.mean(joined < line) >= 0.95
     assert line == pytest.approx(future_line, rel=0.1)
 
 
 def test_on_a_random_walk_r_squared_is_high_and_the_baseline_is_not_beaten():
-    lessons = reruns(13, "result baseline model", 40)
-    ratios = [
-        lesson.every("model")[0].rmse / lesson.every("baseline")[0].rmse for lesson in lessons
-    ]
+    lessons = reruns(13, "result forecast_change actual_change", 40)
+    ratios = [each.result.rmse / np.sqrt(np.mean(each.actual_change**2)) for each in lessons]
+    right = [np.mean(each.forecast_change * each.actual_change > 0) for each in lessons]
     assert np.mean([lesson.result.r2 > 0.85 for lesson in lessons]) >= 0.9
     assert min(ratios) > 0.98
     assert np.mean(ratios) > 1
+    assert right == pytest.approx([0.5] * 40, abs=0.1)
 
 
 @pytest.fixture(scope="module")
 def whole():
-    """The whole lesson at three of its horizons, with the RMSEs that `score` prints in `rmse`."""
-    rmse = {}
+    """The lesson at three of its horizons. `scored` has the RMSEs of each call of `score`."""
+    scored = []
 
-    def record(candidates, series, cv):
-        curve = cl.error_curve(candidates.values(), series, cv=cv)
-        rmse.update(zip(candidates, np.sqrt(curve.cv_mse), strict=True))
+    def record(models, series, cv=None):
+        scored.append([cl.cross_validate(model, series, cv=cv).rmse for model in models])
 
     assert {*HORIZONS} <= {*run(13, "horizons").horizons}
     lesson = run(13, score=record, horizons=HORIZONS)
-    lesson.rmse = rmse
+    lesson.scored = dict(zip(["price", "co2", "nile", "investment", "spots"], scored, strict=True))
     return lesson
 
 
@@ -69,11 +63,12 @@ def test_the_second_lag_matters_most_and_a_long_memory_overfits(whole):
     assert errors[-1] > 1.1 * errors.min()
 
 
-def test_error_grows_with_the_horizon_and_the_baseline_recovers_after_a_cycle(whole):
+def test_error_grows_with_the_horizon_and_the_best_baseline_changes(whole):
     near, middle, far = whole.by_horizon[9]
     assert 1.5 * near < middle < far < 1.15 * middle
-    _, middle, far = whole.by_horizon["same as today"]
-    assert far < 0.6 * middle
+    today, mean, memory_1 = (whole.by_horizon[name] for name in ("today", 0, 1))
+    assert mean[1] < memory_1[1] < today[1]
+    assert today[2] == pytest.approx(far, rel=0.02)
 
 
 def test_long_forecasts_fade_from_every_origin(whole):
@@ -83,14 +78,25 @@ def test_long_forecasts_fade_from_every_origin(whole):
             assert np.ptp(ahead[-15:]) < np.ptp(ahead[:15])
 
 
-def test_each_extension_helps_on_its_series(whole):
-    rmse = whole.rmse
-    assert rmse["memory 2"] > rmse["memory 2, trend"] > rmse["memory 2, trend and season"]
-    assert rmse["memory 1"] > rmse["memory 1, jump"]
-    assert rmse["memory 9, line"] > rmse["memory 9, quadratic"]
-    assert 0.95 * whole.mean.rmse < whole.alone.rmse < whole.mean.rmse
-    assert whole.both.rmse < 0.9 * whole.alone.rmse
+def test_a_seasonal_baseline_leaves_the_model_a_small_gain(whole):
+    today, lags, trend, full = whole.scored["co2"]
+    seasonal = cl.rmse(whole.co2[whole.t], whole.last_year + whole.rise)
+    assert lags > today > trend > seasonal > full
+    assert [full, 1 - full / seasonal, 1 - full / today] == pytest.approx(
+        [0.60, 0.12, 0.86], abs=0.005
+    )
 
 
-def test_sunspots_spend_longer_sinking_than_climbing(whole):
+def test_each_optional_extension_helps_on_its_series(whole):
+    *without, new_mean, with_lag = whole.scored["nile"]
+    assert 0.97 * new_mean < with_lag < new_mean < min(without)
+    line, quadratic = whole.scored["spots"]
+    assert quadratic < line
+    mean, alone = whole.scored["investment"]
+    assert 0.95 * mean < alone < mean
+    assert whole.both.rmse < 0.9 * alone
+    assert np.sqrt(-whole.scores.mean()) == pytest.approx(whole.fitted)
+
+
+def test_sunspots_spend_longer_falling_than_rising(whole):
     assert np.mean(np.diff(whole.spots) < 0) > 0.55

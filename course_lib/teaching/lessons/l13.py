@@ -1,4 +1,4 @@
-"""Lesson 13, Autoregression: exercises and quiz."""
+"""Lesson 13, Autoregression: exercises, votes and quiz."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ import numpy as np
 from course_lib.stats.inputs import Floats
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Choice, Guess
 
 
 def lags_before(series: Floats, t: int, memory: int) -> Floats:
@@ -174,67 +175,105 @@ KEEP = Exercise(
 
 EXERCISES = [LAGS_BEFORE, FORECAST, KEEP]
 
+VOTES = [
+    Choice(
+        "two_ways",
+        "Which method will have the lower error?",
+        options=[
+            "Memory 2, with both ways of scoring",
+            "Join the points, with both ways of scoring",
+            "Join the points with shuffled folds, memory 2 with a rolling origin",
+            "Memory 2 with shuffled folds, join the points with a rolling origin",
+        ],
+        answer="Join the points with shuffled folds, memory 2 with a rolling origin",
+        why="Joining the points works well only when the year after is a training row.",
+    ),
+    Guess(
+        "direction",
+        "On what percentage of days will the forecast have the right direction, up or down?",
+        answer=50,
+        close=(42, 58),
+        unit="%",
+        why="A coin would do about as well. R² measured the price's level, not its changes.",
+    ),
+    Choice(
+        "long_forecast",
+        "What will a sunspot forecast do over 30 years?",
+        options=["Its waves will shrink", "Its waves will grow", "Its waves will keep their size"],
+        answer="Its waves will shrink",
+        why="Far ahead, the model is not sure when the peaks will come.",
+    ),
+    Guess(
+        "seasonal_baseline",
+        "What RMSE will the same month last year, plus the rise, have?",
+        answer=0.68,
+        close=(0.5, 1),
+        unit="ppm",
+        why="It uses the season and the trend, so it is almost as good as the model.",
+    ),
+]
+
 QUIZ = [
     Question(
-        "A series has 100 values. How many complete rows has its lag table with a memory of 5?",
-        right=("95", "The first five values lack a full past, so they serve only as predictors."),
+        "A series has 100 values. With a memory of 5, how many complete rows has its lag table?",
+        right=("95", "The first five values have too few lags, so they are used only as lags."),
         wrong={
             "100": "The first value has no past at all, and the next four have too little.",
-            "20": "The windows overlap. Each row moves on by one value, not by five.",
-            "96": "That counts windows of five values, and the last has no target after it.",
+            "20": "The rows overlap. Each row starts one value later, not five.",
+            "96": "That counts groups of five values. The last group has no target after it.",
         },
     ),
     Question(
-        "Why can shuffled folds flatter a forecasting method?",
+        "Why can shuffled folds make a forecasting method look too good?",
         right=(
-            "The method may use values from after the one it predicts.",
-            "Filling a gap between known neighbours is easier than going beyond the last of them.",
+            "The method can use values from after the one that it predicts.",
+            "Filling a gap between known values is easier than going past the last of them.",
         ),
         wrong={
-            "Shuffling leaves fewer rows for training in each fold.": (
-                "Ten folds train on 90% of the rows, shuffled or not."
+            "Shuffling leaves more rows for testing in each fold.": (
+                "Each of ten folds holds 10% of the rows, shuffled or not."
             ),
-            "Shuffling mixes up the order of the lags within a row.": (
-                "Whole rows are shuffled. Each keeps its own lags."
+            "Shuffling may change the order of the lags inside each row of the table.": (
+                "Whole rows are shuffled. Each row keeps its own lags."
             ),
-            "They cannot, provided that there are enough folds.": (
-                "More folds leave more of each row's neighbours in training, which makes the "
-                "gaps easier still to fill."
+            "They cannot, if there are enough folds.": (
+                "With more folds, more of each row's neighbours are training rows. That makes "
+                "the gaps even easier to fill."
             ),
         },
     ),
     Question(
-        "A model predicts tomorrow's share price with R² = 0.98 on later rows. What does that "
-        "show?",
+        "A model forecasts a shop's daily sales. Saturdays are always the busiest days. Its RMSE "
+        "is 40, and same as today has 90. What should you do next?",
         right=(
-            "Little, until it is compared with same as today.",
-            "Repeating today's price also scores a high R², without predicting any change.",
+            "Compare it with the same day last week.",
+            "Same as today ignores the weekly season. A baseline that uses it may be below 40.",
         ),
         wrong={
-            "It gets the direction right on about 98% of days.": (
-                "R² is about the price's level. The direction can still be a coin toss."
+            "Use it, because it halves the baseline's error.": (
+                "That baseline forecasts Sunday with Saturday's sales. It is too easy to beat."
             ),
-            "It must have seen the later rows during training.": (
-                "No leak is needed. Tomorrow's price really is close to today's."
+            "Check that its R² is above 0.9.": (
+                "R² compares the model with the mean, which also ignores the weekly season."
             ),
-            "It would do better still with a longer memory.": (
-                "In a random walk, older prices add nothing once you know today's."
+            "Look for a leak, because 40 is probably too good.": (
+                "No leak is needed. Any method that knows about Saturdays will gain a lot."
             ),
         },
     ),
     Question(
         "A sunspot forecast for 50 years ahead is almost flat. Why?",
         right=(
-            "The cycle's timing is too uncertain, so the mean is safest.",
-            "That far off, a peak is about as likely as a trough, and squared error is least in "
-            "between.",
+            "The model does not know when the peaks will come, so the mean is best.",
+            "So far ahead, high and low values are both likely. The squared error is lowest "
+            "between them.",
         ),
         wrong={
-            "The model has found that the cycle is going to die out.": (
-                "The model expects fresh noise to keep the swings going. It cannot say when they "
-                "will come."
+            "The model has found that the cycle is going to stop.": (
+                "The model expects new noise to keep the cycle going. It cannot say when the "
+                "peaks will come."
             ),
-            "Rounding errors build up as forecasts are fed back in.": (
+            "Small rounding errors grow when each forecast is used as a lag.": (
                 "Exact arithmetic gives the same flat line."
             ),
         },
@@ -243,15 +282,15 @@ QUIZ = [
         "You see a jump at row 150, add it to the model, and score forecasts from row 100 on. "
         "What is wrong?",
         right=(
-            "Just after row 150, nobody could yet have known it was a jump.",
-            "You placed it with hindsight. Score only from a time when it could have been "
-            "recognised, or find it afresh at each origin.",
+            "Just after row 150, nobody knew that it was a jump.",
+            "You found it by looking at later rows. Score only from a time when people could "
+            "have recognised it, or search for it again at each origin.",
         ),
         wrong={
-            "Nothing, since a rolling origin only ever fits to the past.": (
+            "Nothing, because a rolling origin fits only to the past.": (
                 "The coefficients come from the past, but your choice of row 150 did not."
             ),
-            "A model that has a jump is no longer linear in its parameters.": (
+            "A model with a jump is not linear in its parameters.": (
                 "A jump is one more column, of zeros and ones, with one more coefficient."
             ),
         },
