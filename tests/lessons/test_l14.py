@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import course_lib as cl
+from course_lib.stats.trees import definition
 from tests.lessons.harness import reruns, run
 
 
@@ -33,7 +34,7 @@ OTHER_ANSWERS = {
 }
 
 
-def test_the_first_question_finds_the_chiller():
+def test_the_first_question_finds_the_cooling():
     found = [best_threshold(lesson.x, lesson.y) for lesson in reruns(14, "x y", 40)]
     assert np.mean(np.abs(np.array(found) - 22) < 1) >= 0.9
 
@@ -44,7 +45,7 @@ def test_linear_leaves_win_at_depth_two_and_both_kinds_overfit():
         return np.array([each.office.true_mse(tree.fit(each.x, each.y)) for each in lessons])
 
     lessons = reruns(14, "office x y", 30)
-    deepest = max(run(14, "explore_depth").explore_depth.values)
+    deepest = max(run(14, "trees").trees)
     steps, staircase, deep_steps = (true_errors(depth, "constant") for depth in (2, 4, deepest))
     lines, deep_lines = (true_errors(depth, "linear") for depth in (2, deepest))
     assert np.mean((lines < steps) & (lines < deep_lines) & (staircase < deep_steps)) >= 0.9
@@ -61,44 +62,48 @@ def test_the_best_grouping_is_a_cut_in_the_order_of_the_means():
         assert weighted_mse(means, y, best_threshold(means, y)) == pytest.approx(best)
 
 
-def test_on_bikes_a_depth_near_ten_beats_the_hourly_mean_by_less_than_promised():
-    lesson = run(14, "curve by_hour by_tree")
-    promised, actual = lesson.curve.cv_mse.min(), lesson.future["bikers"]
-    assert 9 <= lesson.tree.depth_ <= 11
-    assert promised**0.5 == pytest.approx(56, abs=1)
-    assert promised < cl.mse(actual, lesson.by_tree) < cl.mse(actual, lesson.by_hour)
+def test_useless_predictors_hurt_a_linear_model_more_than_a_small_tree():
+    lessons = reruns(14, "before after", 10)
+    tree, line = np.transpose([np.subtract(x.every("after"), x.every("before")) for x in lessons])
+    assert (tree < line).all()
+    assert tree.mean() < 0.5
+
+
+def test_on_bikes_the_tree_wins_validation_and_the_table_wins_the_test():
+    lesson = run(14, "curve predicted")
+    past, future, two = lesson.past, lesson.future, lesson.columns
+    actual, (by_tree, by_table) = future["bikers"], lesson.every("predicted")
+    means = past.groupby(two)["bikers"].mean()
+    assert by_table == pytest.approx(future.join(means.rename("mean"), on=two)["mean"].to_numpy())
+    table = cl.cross_validate(lesson.model, past[two], past["bikers"], lesson.origins)
+    assert [lesson.curve.cv_mse.min() ** 0.5, table.rmse] == pytest.approx([56, 93], abs=0.5)
+    assert (lesson.curve.best.depth_, round(lesson.curve.best.n_leaves_, -2)) == (10, 800)
+    assert cl.rmse(actual, by_table) == pytest.approx(65, abs=0.5)
+
+    ordinary = (future["holiday"] == 0).to_numpy()
+    assert cl.rmse(actual[ordinary], by_tree[ordinary]) == pytest.approx(71, abs=0.5)
+    cool_past, cool = (rows["temp"].between(0.3, 0.4).to_numpy() for rows in (past, future))
+    assert actual[cool].mean() / past["bikers"][cool_past].mean() == pytest.approx(1.4, abs=0.03)
+    assert np.mean(past["day"][cool_past] <= 120) > 0.75
+    assert by_tree[cool].mean() < 0.85 * actual[cool].mean()
+    assert past["bikers"].mean() == pytest.approx(actual.mean(), rel=0.15)
 
 
 def test_greed_usually_misses_xor_among_thirty_switches():
     missed = []
-    for lesson in reruns(14, "offered", 100):
-        _, two, _, thirty = lesson.every("error")  # each at depths 1 and 2
-        assert two == pytest.approx(0)
-        missed.append(thirty > 0.75 * lesson.brightness.var())
+    for lesson in reruns(14, "fit", 60):
+        *_, two, thirty = lesson.every("fit")
+        light = lesson.brightness
+        assert two.predict(lesson.switches[:, :2]) == pytest.approx(light)
+        missed.append(cl.mse(light, thirty.predict(lesson.switches)) > 0.75 * light.var())
     assert np.mean(missed) >= 0.85
 
 
-def uses_of_the_targets(search, n):
-    """How many times a search adds a y value to something, or subtracts from it."""
-    uses = itertools.count()
+def test_from_scratch_twice_the_rows_is_four_times_the_work(monkeypatch):
+    def rows_read(n):
+        sides = []
+        monkeypatch.setattr(definition, "leaf_rss", lambda y: sides.append(len(y)) or 0)
+        list(definition.splits(np.arange(n)[:, None], np.zeros(n), 1))
+        return sum(sides)
 
-    class Target(float):
-        def __radd__(self, other):
-            next(uses)
-            return other + float(self)
-
-        def __sub__(self, other):
-            next(uses)
-            return float(self) - other
-
-    search([Target(value) for value in range(n)])
-    return next(uses)
-
-
-def test_ten_times_the_rows_is_100_times_the_work_from_scratch_and_10_with_running_sums():
-    lesson = run(14, "from_scratch running_sums in_order", seed=1)
-    lowest = weighted_mse(lesson.x, lesson.y, best_threshold(lesson.x, lesson.y))
-    for search, factor in [(lesson.from_scratch, 100), (lesson.running_sums, 10)]:
-        assert search(lesson.in_order) == pytest.approx(lowest)
-        growth = uses_of_the_targets(search, 300) / uses_of_the_targets(search, 30)
-        assert growth == pytest.approx(factor, rel=0.05)
+    assert rows_read(200) / rows_read(100) == pytest.approx(4, rel=0.01)

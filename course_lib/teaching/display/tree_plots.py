@@ -13,7 +13,14 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize, to_hex
 from matplotlib.text import Text
 
 from course_lib.stats.display import count
-from course_lib.stats.inputs import Data, Floats, as_target, check_same_length, check_whole_number
+from course_lib.stats.inputs import (
+    Data,
+    Floats,
+    Rows,
+    as_target,
+    check_same_length,
+    check_whole_number,
+)
 from course_lib.stats.trees import RegressionTree
 from course_lib.stats.trees.rules import Node
 from course_lib.teaching.display import colors
@@ -26,9 +33,9 @@ GAP_ACROSS, GAP_DOWN = 11, 26  # points between the texts of neighbouring boxes
 LINE_LENGTH, MOST_LINES = 24, 4  # of a question or a formula
 MOST_EDGES = 500  # along one input; more could not be seen
 MOST_TICKS = 12
-SHADES = LinearSegmentedColormap.from_list(
-    "prediction", [(0, "white"), (0.8, colors.MODEL), (1, "#007555")]
-)
+SMALLEST_LABELLED = 0.12  # share of the axes that a region needs, each way, to hold its number
+# Pale throughout, so that text and rows stand out against every shade.
+SHADES = LinearSegmentedColormap.from_list("prediction", ["#F3FAF8", "#8AD2BF"])
 
 
 def draw_tree(tree: RegressionTree, ax: Axes | None = None, max_depth: int | None = None) -> Axes:
@@ -175,7 +182,7 @@ def _draw_boxes(boxes: list[_Box], width: float, ax: Axes) -> None:
     for box in boxes:
         style: dict[str, Any] = {"boxstyle": "round,pad=0.35", "fc": "white", "ec": colors.BASELINE}
         if box.node.is_leaf:
-            style |= {"fc": to_hex(SHADES(0.06 + 0.4 * shade(box.node.mean))), "ec": colors.MODEL}
+            style |= {"fc": to_hex(SHADES(shade(box.node.mean))), "ec": colors.MODEL}
         elif not box.children:
             style |= {"linestyle": "--"}
         box.text.set(ha="center", va="center", bbox=style, in_layout=False)
@@ -185,16 +192,15 @@ def _draw_boxes(boxes: list[_Box], width: float, ax: Axes) -> None:
 
 
 def _connect(boxes: list[_Box], ax: Axes) -> None:
-    """Join each box to its children, and mark the top two branches as yes and no."""
+    """Join each box to its children, and mark each branch as yes or no."""
     line = {"arrowstyle": "-", "color": colors.BASELINE, "shrinkA": 0, "shrinkB": 0}
     top, bottom = (0.5, 1), (0.5, 0)
+    marks = [("yes", (-3, 7), "right"), ("no", (3, 7), "left")]
     for box in boxes:
-        for child in box.children:
+        for child, (answer, offset, side) in zip(box.children, marks, strict=False):
             ax.annotate("", top, bottom, child.text, box.text, line, zorder=1, in_layout=False)
-    marks = [("yes", (-4, 8), "right"), ("no", (4, 8), "left")]
-    for child, (answer, offset, side) in zip(boxes[0].children, marks, strict=False):
-        mark = ax.annotate(answer, top, offset, child.text, "offset points")
-        mark.set(ha=side, style="italic", in_layout=False)
+            mark = ax.annotate(answer, top, offset, child.text, "offset points")
+            mark.set(ha=side, style="italic", in_layout=False)
 
 
 def _cell_edges(tree: RegressionTree, column: int, values: Floats) -> Floats:
@@ -256,15 +262,25 @@ def _draw_map(
 ) -> None:
     across, up = edges
     leaves, predictions = _cells(tree, edges)
-    shading: dict[str, Any] = {"cmap": SHADES, "norm": Normalize(y.min(), y.max())}
-    mesh = ax.pcolormesh(across, up, predictions.T, **shading)
+    mesh = ax.pcolormesh(across, up, predictions.T, cmap=SHADES)
     corner = np.stack(np.meshgrid(across, up, indexing="ij"), axis=-1)
     upright = np.stack([corner[1:-1, :-1], corner[1:-1, 1:]], axis=2)[leaves[1:] != leaves[:-1]]
     level = np.stack([corner[:-1, 1:-1], corner[1:, 1:-1]], axis=2)[leaves[:, 1:] != leaves[:, :-1]]
     thickness = min(4 / tree.n_leaves_**0.5, 1)
     ax.add_collection(LineCollection([*upright, *level], colors=colors.TRUTH, lw=thickness))
-    size = float(np.clip(8000 / len(y), 2, 28))
-    outline: dict[str, Any] = {"edgecolors": colors.TRUTH, "linewidths": size / 60}
-    ax.scatter(X[:, 0], X[:, 1], s=size, c=y, zorder=3, **shading, **outline)
+    sizes = np.clip(8000 / len(y), 2, 28) * (0.15 + 1.6 * Normalize()(y))
+    ax.scatter(X[:, 0], X[:, 1], s=sizes, c=colors.TRAIN, edgecolors="white", lw=0.3, zorder=3)
     bar = ax.figure.colorbar(mesh, ax=ax)
-    bar.set_label(f"{y_name}\ndots observed, regions predicted", parse_math=False)
+    bar.set_label(f"predicted {y_name}\n(larger point: higher {y_name})", parse_math=False)
+    if tree.nodes_.lines is None:
+        _label_regions(edges, leaves, predictions, ax)
+
+
+def _label_regions(edges: list[Floats], leaves: Rows, predictions: Floats, ax: Axes) -> None:
+    """Write each leaf's prediction in its roomiest cell, if there is room."""
+    room = np.minimum.outer(*[np.diff(side) / np.ptp(side) for side in edges])
+    style = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": colors.MODEL}
+    for leaf in np.unique(leaves[room >= SMALLEST_LABELLED]):
+        cell = np.unravel_index(np.argmax(room * (leaves == leaf)), room.shape)
+        x, y = (side[at : at + 2].mean() for side, at in zip(edges, cell, strict=True))
+        ax.text(x, y, f"{predictions[cell]:.4g}", ha="center", va="center", bbox=style, zorder=4)

@@ -1,4 +1,4 @@
-"""Lesson 14, Regression trees: exercises and quiz."""
+"""Lesson 14, Regression trees: exercises, votes and quiz."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ import numpy as np
 from course_lib.stats.inputs import Floats
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Choice, Guess
 
 
 def weighted_mse(x: Floats, y: Floats, threshold: float) -> float:
@@ -170,7 +171,7 @@ MASSES = Exercise(
     reference=masses,
     section="Questions about categories",
     hints=[
-        "Start at the top box. Go left for yes and right for no, until you reach a leaf.",
+        "Start at the top box. Follow the branch marked with your answer, until you reach a leaf.",
         "The tree never asks about flippers, so they make no difference.",
     ],
     clues={
@@ -246,64 +247,103 @@ SECONDS = Exercise(
 
 EXERCISES = [WEIGHTED_MSE, BEST_THRESHOLD, MASSES, SECONDS]
 
+VOTES = [
+    Choice(
+        "linear_leaves",
+        "Which of these trees will have the lowest true error?",
+        options=[
+            "Constant leaves, depth 2",
+            "Linear leaves, depth 2",
+            "Constant leaves, depth 15",
+            "Linear leaves, depth 15",
+        ],
+        answer="Linear leaves, depth 2",
+        why="It can follow the heaters' slope, and each leaf still has many rows.",
+    ),
+    Choice(
+        "useless_predictors",
+        "Whose error will rise more when we add the 30 useless predictors?",
+        options=["The tree's", "Both will rise equally", "The linear model's"],
+        answer="The linear model's",
+        why="The tree chooses which columns to use. The linear model uses them all.",
+    ),
+    Guess(
+        "tree_or_table",
+        "On the test rows, the table's RMSE is 65 rentals. What will the tree's be?",
+        answer=71,
+        close=(66, 80),
+        unit="rentals",
+        why="The tree won in cross-validation, but November and December were different.",
+    ),
+    Choice(
+        "xor",
+        "Given all thirty switches, what will the greedy tree of depth 2 do?",
+        options=[
+            "Remove all of the error",
+            "Remove about half of the error",
+            "Leave most of the error",
+        ],
+        answer="Leave most of the error",
+        why="Each of the two switches looks useless alone, so the search does not choose it.",
+    ),
+]
+
 QUIZ = [
     Question(
-        "A tree with constant leaves was trained on days from 0 to 32 °C. What does it predict "
-        "for a day at 40 °C?",
+        "A tree with constant leaves has one predictor, the temperature. Its training days range "
+        "from 0 to 32 °C. What does it predict for a day at 40 °C?",
         right=(
             "The same as for the hottest training day.",
             "Both days are above every threshold, so they reach the same leaf.",
         ),
         wrong={
-            "A continuation of the trend on the hot days.": (
+            "A value that continues the trend of the hot days.": (
                 "A constant leaf has no slope to continue."
             ),
             "The mean of all the training days.": "Only a tree with no splits predicts that.",
-            "Nothing, as no region contains that day.": (
-                "The outer regions have no end, so the tree answers, and gives no warning."
+            "Nothing, because no region holds that day.": (
+                "The outer regions have no end. So the tree answers, and gives no warning."
             ),
         },
     ),
     Question(
-        "You convert a predictor from °C to °F and grow the tree again. What changes?",
+        "You convert a predictor from °C to °F, and fit the tree again. What changes?",
         right=(
             "The thresholds, but not the predictions.",
-            "The rows keep their order, so the same splits are on offer with the same scores.",
+            "The rows keep their order, so the same splits are possible, with the same scores.",
         ),
         wrong={
-            "That predictor is chosen more, as its numbers are larger.": (
-                "A split is scored on the errors in y. The size of x never enters."
+            "It may win more splits, because its numbers are larger.": (
+                "A split is scored by the errors in y. The size of x does not matter."
             ),
-            "The leaves' values, which are now on another scale.": (
-                "A leaf holds a mean of y, and y has not been converted."
-            ),
+            "The values in the leaves.": "A leaf holds a mean of y, and you did not convert y.",
         },
     ),
     Question(
-        "Why not choose a tree's depth by its weighted MSE on the training rows?",
+        "Why should you not choose a tree's depth by its weighted MSE on the training rows?",
         right=(
-            "No split can raise it, so it favours the deepest tree.",
-            "Two means fit a group at least as well as one. Depth needs held-out rows.",
+            "No split can raise it, so it always prefers the deepest tree.",
+            "Two means fit a group at least as well as one. Use held-out rows to choose the depth.",
         ),
         wrong={
-            "It favours shallow trees, whose leaves have more rows.": (
-                "Large leaves are steadier, but training error cannot see that."
+            "It prefers small trees, whose leaves have more rows.": (
+                "Large leaves have less variance, but the training error does not show that."
             ),
-            "It cannot be computed once there are more than two leaves.": (
-                "It extends to any number of leaves: it is the tree's training MSE."
+            "It cannot be calculated for more than two leaves.": (
+                "It works for any number of leaves: it is the tree's training MSE."
             ),
         },
     ),
     Question(
         "A greedy tree of depth 3 never asks about humidity. What can you conclude?",
         right=(
-            "Humidity did not give the best single split at any node.",
-            "That is all that the search tests. It may still matter deeper down, or only in "
-            "combination, or through a similar predictor that won instead.",
+            "Humidity did not give the best split at any node.",
+            "That is all that the search tests. Humidity may still matter at a greater depth, or "
+            "together with another predictor. Or a similar predictor may have won instead.",
         ),
         wrong={
-            "Humidity has no effect on the target in these rows.": (
-                "The greedy tree ignored the two switches that fully decided the light."
+            "Humidity has very little effect on the target.": (
+                "It can have a large effect, and still come second to a similar predictor."
             ),
             "No tree of depth 3 would fit better by asking about it.": (
                 "The search never compares whole trees. A poor question can lead to good ones."
@@ -311,15 +351,15 @@ QUIZ = [
         },
     ),
     Question(
-        "The truth is a V: it falls steadily, then rises steadily. Which tree fits it with the "
-        "fewest splits?",
+        "The truth is a V: it falls in a straight line, then rises in a straight line. Which "
+        "tree fits it with the fewest splits?",
         right=(
             "One with linear leaves, split at the bottom of the V.",
-            "Each arm is a line, so one split is enough.",
+            "Each side is a line, so one split is enough.",
         ),
         wrong={
             "One with constant leaves, split at the bottom of the V.": (
-                "That gives two flat steps. Following a slope takes a whole staircase."
+                "That gives two flat steps. To follow a slope, it needs many steps."
             ),
             "One with a single linear leaf, and no split at all.": (
                 "A single leaf is one straight line, which cannot turn."

@@ -54,6 +54,16 @@ def test_yes_is_on_the_left():
     assert [label for _, label in boxes] == ["11\n2 rows", "x ≤\xa02.5?\n4 rows", "31\n2 rows"]
 
 
+def test_every_branch_is_marked_and_no_mark_covers_another():
+    ax = draw_tree(RegressionTree(3).fit(np.arange(8), np.arange(8)), new_axes())
+    ax.figure.draw_without_rendering()
+    marks = [text for text in ax.texts if text.get_text() in ("yes", "no")]
+    assert [mark.get_text() for mark in marks] == ["yes", "no"] * 7
+    extents = [mark.get_window_extent() for mark in marks]
+    assert all(yes.x1 < no.x0 for yes, no in zip(extents[::2], extents[1::2], strict=True))
+    assert not any(a.overlaps(b) for a, b in combinations(extents, 2))
+
+
 def test_one_input_gives_steps_that_meet_at_the_threshold():
     x, y = [1, 2, 3, 4], [10, 12, 30, 32]
     ax = draw_regions(RegressionTree(1).fit(x, y), x, y, new_axes())
@@ -65,8 +75,11 @@ def test_one_input_gives_steps_that_meet_at_the_threshold():
 def test_two_inputs_give_a_map_of_predictions():
     X, y = [[0, "a"], [0, "b"], [1, "a"], [1, "b"]], [1, 2, 10, 10]
     ax = draw_regions(RegressionTree().fit(X, y), X, y, new_axes())
-    mesh, borders, _ = ax.collections
+    mesh, borders, points = ax.collections
     assert mesh.get_array().tolist() == [[1, 10], [2, 10]]
+    assert sorted(text.get_text() for text in ax.texts) == ["1", "10", "2"]
+    first, second, third, fourth = points.get_sizes()
+    assert first < second < third == fourth
     assert len(borders.get_segments()) == 3
     assert [label.get_text() for label in ax.get_yticklabels()] == ["a", "b"]
 
