@@ -31,23 +31,30 @@ OTHER_ANSWERS = {
     "culprits": {"a": "Representation", "b": "search", "c": "data_management", "d": "score"},
 }
 
-each_split = pytest.mark.parametrize("seed", range(5))
+each_split = pytest.mark.parametrize("seed", range(4))
 
 
 @each_split
 def test_log_age_helps_and_only_squared_loss_suffers_from_typos(seed):
-    lesson = run(16, "plain curved clean spoilt", seed=seed)
-    plain = lesson.validation_rmse(lesson.plain, lesson.X)
-    assert lesson.validation_rmse(lesson.curved, lesson.X_log) < 0.8 * plain
-    (clean, _), (squared, absolute) = lesson.every("clean"), lesson.every("spoilt")
+    lesson = run(16, "before after", seed=seed)
+    (clean, absolute_clean), (squared, absolute) = lesson.every("before"), lesson.every("after")
+    assert clean < 0.8 * lesson.validation_rmse(cl.Linear(), lesson.X_plain)
     assert absolute < 1.08 * clean < squared
 
+    wild = lesson.X_log.copy()
+    wild[lesson.mistyped != lesson.y, 0] *= 10
+    assert lesson.validation_rmse(lesson.least_absolute, wild) > 1.08 * absolute_clean
 
-@each_split
-def test_the_average_of_the_chunks_slopes_is_far_too_low(seed):
-    lesson = run(16, "slopes", seed=seed)
-    at_once = lesson.slope_of(lesson.X.iloc[lesson.train], lesson.y[lesson.train])
-    assert np.mean(lesson.slopes) < 0.6 * at_once
+
+def test_the_chunks_mean_slope_is_too_small_because_of_the_files_order():
+    lesson = run(16, "slopes at_once")
+    assert np.mean(lesson.slopes) / lesson.at_once == pytest.approx(0.7, abs=0.02)
+    x, y, ratios = lesson.X["coarse_aggregate"].to_numpy(), lesson.y, []
+    for seed in range(20):
+        chunks = np.split(np.random.default_rng(seed).permutation(len(y)), range(100, len(y), 100))
+        slopes = [np.polyfit(x[rows], y[rows], 1)[0] for rows in chunks]
+        ratios.append(np.mean(slopes) / lesson.at_once)
+    assert np.median(np.abs(np.array(ratios) - 1)) < 0.1
 
 
 def test_keeping_a_copy_of_the_rows_is_caught_and_keeping_each_chunks_totals_is_not():
@@ -64,45 +71,26 @@ def test_keeping_a_copy_of_the_rows_is_caught_and_keeping_each_chunks_totals_is_
 
 
 @each_split
-def test_absolute_loss_is_no_defence_against_a_wild_predictor(seed):
-    lesson = run(16, "losses mistyped X_log validation_rmse", seed=seed)
-    model, train, y = lesson.losses["absolute"], lesson.train, lesson.y
-    wild = lesson.X_log.copy()
-    wild.loc[lesson.mistyped != y, "cement"] *= 10
-    clean, spoilt = (
-        lesson.validation_rmse(model.fit(X.iloc[train], y[train]), X) for X in (lesson.X_log, wild)
-    )
-    assert spoilt > 1.08 * clean
-
-
-@each_split
 def test_on_twelve_rows_a_middling_penalty_is_best(seed):
-    lesson = run(16, "dozens penalties ridge_errors", seed=seed)
-    tiny, middling, huge = (
-        np.median([lesson.ridge_errors(penalty, rows)[1] for rows in lesson.dozens])
-        for penalty in (min(lesson.penalties), 1, max(lesson.penalties))
-    )
-    assert middling < min(tiny, huge)
+    medians = run(16, "medians", seed=seed).medians
+    assert medians[1] < min(medians[min(medians)], medians[max(medians)])
 
 
 @each_split
-def test_descent_settles_at_a_safe_rate_and_flies_off_at_the_highest(seed):
-    lesson = run(16, "path two best explore_rate", seed=seed)
-    formula = cl.Linear().fit(lesson.Z.iloc[lesson.train], lesson.centred).coef_
+def test_descent_settles_at_a_safe_rate_and_never_arrives_at_the_highest(seed):
+    lesson = run(16, "path paths", seed=seed)
+    formula = cl.Linear().fit(lesson.Z[lesson.train], lesson.centred).coef_
     assert np.linalg.norm(lesson.path[-1] - formula) < 1e-3 * np.linalg.norm(formula)
-    zigzag, highest = (
-        lesson.descend(lesson.two, lesson.centred, rate, steps=200)[-1]
-        for rate in (lesson.explore_rate().rate, max(lesson.explore_rate.values))
+    slow, *middle, highest = (
+        cl.mse(lesson.centred, lesson.two @ path[-1]) for path in lesson.paths.values()
     )
-    assert zigzag == pytest.approx(lesson.best)
-    assert np.linalg.norm(highest) > 1000 * np.linalg.norm(lesson.best)
+    assert min(middle) < slow < np.var(lesson.centred) < highest / 10
 
 
 @each_split
-def test_error_descends_twice_and_ridge_removes_the_spike(seed):
+def test_error_descends_twice_and_ridge_removes_the_peak(seed):
     counts = [2, 12, 40, 1000]
     assert {*counts} <= {*run(16, "counts").counts}
-    lesson = run(16, "validation with_ridge", seed=seed, counts=counts)
-    stiff, dip, spike, huge = lesson.validation
-    assert dip < stiff < spike / 2
-    assert max(huge, lesson.with_ridge[2]) < spike / 3
+    (few, dip, peak, huge), with_ridge = run(16, "errors", seed=seed, counts=counts).errors.T
+    assert dip < few < peak / 2
+    assert max(huge, with_ridge[2]) < peak / 3

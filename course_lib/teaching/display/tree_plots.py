@@ -271,7 +271,7 @@ def _draw_map(
     sizes = np.clip(8000 / len(y), 2, 28) * (0.15 + 1.6 * Normalize()(y))
     ax.scatter(X[:, 0], X[:, 1], s=sizes, c=colors.TRAIN, edgecolors="white", lw=0.3, zorder=3)
     bar = ax.figure.colorbar(mesh, ax=ax)
-    bar.set_label(f"predicted {y_name}\n(larger point: higher {y_name})", parse_math=False)
+    bar.set_label(f"predicted {y_name}\n(point size: actual value)", parse_math=False)
     if tree.nodes_.lines is None:
         _label_regions(edges, leaves, predictions, ax)
 

@@ -1,4 +1,4 @@
-"""Lesson 15, Ensembles: exercises and quiz."""
+"""Lesson 15, Ensembles: exercises, votes and quiz."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ import course_lib as cl
 from course_lib.stats.inputs import Floats, Rows
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Choice, Guess
 
 
 def blend() -> dict[str, float]:
@@ -37,7 +38,7 @@ BLEND = Exercise(
             equal_weights=lambda: {"intercept": 20.0, "slope": 0.0},
         ),
         mistake(
-            "The weights are the wrong way round.",
+            "Each line has been given the other line's weight.",
             weights_swapped=lambda: {"intercept": 25.0, "slope": -1.0},
         ),
         mistake(
@@ -137,7 +138,7 @@ OUT_OF_BAG = Exercise(
     section="Out-of-bag error",
     hints=[
         "Look for a 2 in each bootstrap sample.",
-        "Only the members with no 2 get a say. Average their predictions.",
+        "Only the members with no 2 count. Average their predictions.",
     ],
     clues={
         "": (
@@ -200,7 +201,8 @@ BEST_WEIGHT = Exercise(
     probe=_probe_best_weight,
     section="Learning the weights",
     hints=[
-        "`np.linspace(0, 1, 101)` gives the weights. For each, blend first and score afterwards.",
+        "`np.linspace(0, 1, 101)` gives the weights. For each one, make the ensemble's "
+        "predictions, and then score them.",
         "`np.argmin(errors)` is the position of the lowest error. Return the weight there.",
     ],
     mistakes=[
@@ -209,8 +211,8 @@ BEST_WEIGHT = Exercise(
             weight_of_b=lambda y, a, b: best_weight(y, b, a),
         ),
         mistake(
-            "This gives everything to the better model, as happens if you blend the two MSEs. "
-            "Blend the predictions, so that their errors can cancel, and score the blend.",
+            "This gives everything to the better model, as happens if you average the two MSEs. "
+            "Average the predictions, so that their errors can cancel, and score the result.",
             winner_takes_all=lambda y, a, b: float(cl.mse(y, a) < cl.mse(y, b)),
         ),
         mistake(
@@ -232,34 +234,67 @@ BEST_WEIGHT = Exercise(
 
 EXERCISES = [BLEND, BAGGED, OUT_OF_BAG, BEST_WEIGHT]
 
+VOTES = [
+    Choice(
+        "two_trees",
+        "Now average the two trees' predictions. What shape will you get?",
+        options=["The same single step, at x = 5", "A straight slope", "Two steps, at 3 and at 7"],
+        answer="Two steps, at 3 and at 7",
+        why="Between 3 and 7, one tree has stepped up and the other has not.",
+    ),
+    Choice(
+        "more_members",
+        "Every member overfits. As we go from 1 member to 300, what will the true error do?",
+        options=["Fall, then stay level", "Fall, then rise", "Rise", "Fall to the noise floor"],
+        answer="Fall, then stay level",
+        why="More members only make the mean depend less on which samples were drawn.",
+    ),
+    Choice(
+        "bagged_line",
+        "What will bagging do to the variance of the line?",
+        options=["Cut it to about 1/25", "Cut it to about half", "Leave it the same", "Double it"],
+        answer="Leave it the same",
+        why="The mean of the 25 lines is almost the line that is fitted to all the rows.",
+    ),
+    Guess(
+        "training_weight",
+        "Which weight for the tree, from 0 to 1, will give the lowest training error?",
+        answer=1,
+        close=(0.9, 1),
+        why="A deep tree has almost no training error, so the linear model can only add some.",
+    ),
+]
+
 QUIZ = [
     Question(
         "The truth is a curve. You average 500 straight lines, each fitted to different rows. "
         "What do you get?",
         right=(
             "One straight line.",
-            "Its intercept and slope are the averages of theirs. It underfits as they do.",
+            "Its intercept and slope are the means of theirs. It underfits, as they do.",
         ),
         wrong={
-            "A smooth curve.": "Every member has one slope everywhere, and so does their average.",
+            "A smooth curve.": "Every member has one slope everywhere, and so does their mean.",
             "A line with 499 bends.": (
                 "That would need different lines in different regions, as in a tree."
             ),
-            "A line 500 times as steep.": "That would be their sum. The weights add up to 1.",
+            "It depends on the shape of the truth.": (
+                "The truth changes each member's slope. But the mean of lines is always a line."
+            ),
         },
     ),
     Question(
-        "Which model has the most to gain from bagging?",
+        "Which model will gain most from bagging?",
         right=(
-            "A deep tree, whose fit jumps when a few rows change",
-            "Bagging averages away that instability, and there is little bias left behind.",
+            "A deep tree, whose fit changes suddenly with its rows",
+            "Averaging removes much of that variance, and a deep tree has little bias.",
         ),
         wrong={
             "A line, whose fit misses a curve in the truth": (
-                "That is bias. Every member shares it, so the average keeps it."
+                "That is bias. Every member has the same bias, so their mean has it too."
             ),
             "A model that is already close to the noise floor": (
-                "No average can remove the noise in a new row."
+                "No ensemble can remove the noise in a new row."
             ),
         },
     ),
@@ -267,13 +302,13 @@ QUIZ = [
         "You raise the number of bagged trees from 100 to 1,000. What should you expect?",
         right=(
             "About the same test error, at ten times the cost.",
-            "More members only make the average depend less on which samples were drawn.",
+            "More members only make the mean depend less on which samples were drawn.",
         ),
         wrong={
-            "Overfitting, as the model has ten times the leaves.": (
-                "The members are not fitted jointly, so more of them cannot chase the noise harder."
+            "Overfitting, because there are ten times more leaves.": (
+                "Each member is fitted alone. So together they cannot follow the noise more."
             ),
-            "A tenth of the variance, as there are ten times the trees.": (
+            "A tenth of the variance.": (
                 "That needs independent training sets. These trees all come from the same one."
             ),
         },
@@ -282,31 +317,31 @@ QUIZ = [
         "Each patient has ten similar rows, and you will predict for new patients. How good an "
         "estimate is the out-of-bag error?",
         right=(
-            "Too low: a member that missed a row saw that patient's others.",
+            "Too low: a member that missed a row drew others from that patient.",
             "The bootstrap draws rows, not patients. Cross-validate with whole patients held out.",
         ),
         wrong={
-            "Fair: no member is ever scored on a row that it was fitted to.": (
-                "True of the row, but not of the patient. This is the leak of lesson 11."
+            "Fair: no member is scored on a row that it was fitted to.": (
+                "That is true of the row, but not of the patient. This is the leak of lesson 11."
             ),
-            "Too high: each member saw only 63% of the different rows.": (
-                "The whole bag is built from just such members. The leak matters far more."
+            "A little too high: each member drew only 63% of the different rows.": (
+                "The whole bag is built from such members. The leak matters far more."
             ),
         },
     ),
     Question(
-        "Weights fitted to training predictions give a deep tree 1 and a line 0. What does that "
-        "show?",
+        "You choose weights by training error. A deep tree gets 1, and a line gets 0. What does "
+        "that show?",
         right=(
-            "Only that the tree reproduces its training rows.",
-            "It would do so even if y were pure noise. Use out-of-fold predictions.",
+            "The tree has memorised its training rows.",
+            "It would get the same weight if y were only noise. Use out-of-fold predictions.",
         ),
         wrong={
-            "That the tree will predict new rows better.": (
-                "On the cars, the tree took all the weight and predicted no better than the line."
+            "The tree will probably predict new rows better.": (
+                "On the cars, the tree got all the weight, and predicted no better than the line."
             ),
-            "That the line has nothing to add to the tree.": (
-                "The tree has no training errors for the line to cancel. On new rows it has plenty."
+            "The line has nothing to add to the tree.": (
+                "The tree has no training errors for the line to cancel. On new rows it has many."
             ),
         },
     ),

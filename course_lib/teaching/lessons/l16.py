@@ -1,4 +1,4 @@
-"""Lesson 16, Anatomy of an algorithm: exercises and quiz."""
+"""Lesson 16, Anatomy of an algorithm: exercises, votes and quiz."""
 
 import tracemalloc
 from collections import deque
@@ -11,6 +11,7 @@ import numpy as np
 from course_lib.stats.inputs import Floats
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Choice
 
 Chunks = Iterable[tuple[Floats, Floats]]
 
@@ -57,7 +58,7 @@ RIDGE_SCORE = Exercise(
     ],
     mistakes=[
         Mistake(mean_for_sum, "This starts from the MSE. The formula has the RSS, which is a sum."),
-        Mistake(slopes_not_squared, "Square the slopes, or a negative one earns a reward."),
+        Mistake(slopes_not_squared, "Square the slopes, or a negative slope lowers the score."),
         Mistake(
             absolute_slopes,
             "Absolute slopes give another useful method, the lasso. Ridge squares them.",
@@ -82,10 +83,12 @@ ABSOLUTE_STEP = Exercise(
         )
         for n, k, rate in [(9, 3, 0.3), (6, 2, 0.05), (13, 4, 1.5)]
     },
-    section="Swap the search",
+    forbids=("gradient_of",),
+    section="Optional: a formula for the gradient",
     hints=[
-        "Start from the body of the loop in `descend`. Only the gradient changes.",
-        "Where it has 2 times the residuals, you need `np.sign(residuals)`.",
+        "Start with `signs = np.sign(y - X @ b)`. Column j of the table is `X[:, j]`.",
+        "The sum for column j is `np.sum(X[:, j] * signs)`. `X.T @ signs` gives all the sums.",
+        "Turn the sums into the gradient. Then subtract `rate` times the gradient from `b`.",
     ],
     mistakes=[
         mistake(
@@ -226,8 +229,8 @@ CULPRITS = Exercise(
         "B": "The perfect tree is a candidate, and would get the best score.",
         "C": "The model is good. The trouble is in holding the rows.",
         "D": (
-            "A line is the true pattern, and the best one was found. What makes a few wild "
-            "misses count for so much?"
+            "A line is the true pattern, and the best one was found. What makes a few very "
+            "large errors count for so much?"
         ),
     },
     mistakes=[
@@ -253,82 +256,116 @@ CULPRITS = Exercise(
 
 EXERCISES = [RIDGE_SCORE, ABSOLUTE_STEP, SLOPE_IN_CHUNKS, CULPRITS]
 
+VOTES = [
+    Choice(
+        "typing_errors",
+        "The 15 wrong rows are 2% of the training rows. Which fit will they clearly harm?",
+        options=["The one with squared loss", "The one with absolute loss", "Both", "Neither"],
+        answer="The one with squared loss",
+        why="Squaring makes a few huge errors count for more than all the other rows.",
+    ),
+    Choice(
+        "learning_rate",
+        "We try six learning rates, from 0.01 to 0.7. After 20 steps, which will have the lowest "
+        "score?",
+        options=["The lowest rate", "A rate in the middle", "The highest rate"],
+        answer="A rate in the middle",
+        why="Small steps do not get far enough. Large steps go past the lowest point.",
+    ),
+    Choice(
+        "chunks",
+        "How close will the mean of the chunks' slopes be to the slope for all the rows at once?",
+        options=["Exactly equal", "Different, but by less than 5%", "Different by more than 20%"],
+        answer="Different by more than 20%",
+        why="Each chunk has only a few kinds of recipe, so it is not like the whole file.",
+    ),
+    Choice(
+        "thousand_parameters",
+        "With 40 training rows, which fit will have the highest validation error?",
+        options=["2 parameters", "40 parameters", "1,000 parameters"],
+        answer="40 parameters",
+        why="Only one fit with 40 parameters passes through every row, and its slopes are huge.",
+    ),
+]
+
 QUIZ = [
     Question(
-        "You replace the least-squares formula with gradient descent, and run it until it "
-        "settles. What happens to the predictions?",
+        "You replace the least-squares formula with gradient descent, and run it until the "
+        "parameters stop changing. What happens to the predictions?",
         right=(
-            "They stay the same, up to rounding.",
-            "The candidates and the score are unchanged, and the bowl has one lowest point.",
+            "They stay the same, apart from rounding.",
+            "The candidates and the score have not changed, and the score has one lowest point.",
         ),
         wrong={
-            "They improve, as the model learns for longer.": (
-                "Further steps only get closer to the point that the formula jumps to."
+            "They improve, because the model learns for longer.": (
+                "More steps only get closer to the fit that the formula gives at once."
             ),
-            "They can now follow curves in the data.": (
-                "What a model can follow is up to its representation, which is still linear."
+            "They may now follow curves.": (
+                "The representation decides which shapes are possible, and it is still linear."
             ),
         },
     ),
     Question(
-        "Most parcels arrive in 2 days, and a few take 30. You predict one number for all. What "
-        "does absolute loss choose?",
+        "Most parcels arrive in 2 days, and a few take 30. You predict one number for all of "
+        "them. What does absolute loss choose?",
         right=(
             "The median, which is 2 days.",
-            "Each row pulls with the same force, so the best value has half on either side.",
+            "A far row counts no more than a near one. So the best value has half on each side.",
         ),
         wrong={
             "The mean, which is more than 2 days.": (
-                "That is squared loss's choice, and the right one if you need the total."
+                "Squared loss chooses that. It is the right choice if you need the total."
             ),
-            "The midpoint, which is 16 days.": "That makes the single worst error smallest.",
+            "The midpoint, which is 16 days.": "That makes the largest error as small as possible.",
         },
     ),
     Question(
         "How should you choose a ridge penalty?",
         right=(
-            "By the plain squared error on held-out rows",
-            "The penalty is a flexibility dial, to be set like a degree or a depth.",
+            "By the MSE on rows that were held out",
+            "The penalty sets the flexibility, like a degree or a depth.",
         ),
         wrong={
-            "By the plain squared error on the training rows": (
-                "Least squares makes that as low as it can be, so it always picks no penalty."
+            "By the MSE on the training rows": (
+                "Least squares has the lowest training MSE, so this always chooses no penalty."
             ),
-            "By the penalised score on the training rows": (
-                "Any penalty only adds to that score, so this too picks none."
+            "By the ridge score on the training rows": (
+                "A penalty only adds to that score, so this also chooses no penalty."
             ),
         },
     ),
     Question(
-        "You fit least squares by adding up sums over chunks. The file grows a hundred times "
+        "You fit least squares by adding up totals over chunks. The file becomes a hundred times "
         "longer, with the same chunk size. What grows with it?",
         right=(
             "The time, but not the memory.",
-            "Every row is read once, while you hold only one chunk and the sums.",
+            "You read every row once, but you hold only one chunk and the totals.",
         ),
         wrong={
-            "The memory, but not the time.": "The number of sums depends on the columns alone.",
+            "The memory, but not the time.": "The number of totals depends only on the columns.",
             "The gap between this fit and the exact one.": (
-                "There is no gap beyond rounding: the sums are the same in whatever pieces they "
-                "are added."
+                "There is no gap, apart from rounding. The totals are the same however you "
+                "divide the rows."
             ),
         },
     ),
     Question(
-        "A model has far more parameters than training rows, and fits every row exactly. What "
-        "can you say about its test error?",
+        "During gradient descent for least squares, the training MSE rises at every step. What "
+        "should you do?",
         right=(
-            "It could be good or bad, so it has to be measured.",
-            "Many models fit those rows exactly. Much depends on which of them is picked.",
+            "Lower the learning rate, and start again.",
+            "Each step goes too far past the lowest point. This is a problem of the search.",
         ),
         wrong={
-            "It must be bad, since the model has fitted the noise.": (
-                "It has fitted the noise, but the smallest such fit can still predict fairly well."
+            "Take more steps, because it may fall later.": (
+                "Each step goes further past the lowest point, so more steps make it worse."
             ),
-            "It must be good, since it is past the second descent.": (
-                "Double descent happens for some models and data. It is no guarantee."
+            "Add a penalty, because it is overfitting.": (
+                "A model that overfits has a low training error. This one has a high one."
             ),
-            "It must be zero, just as its training error is.": "New rows bring new noise.",
+            "Add more predictors.": (
+                "Even the starting point was a better candidate. The search is moving away from it."
+            ),
         },
     ),
 ]
