@@ -46,7 +46,7 @@ def names_taken_from(number, places):
         for statement in statements
         for name, source in statement.needs.items()
         if statement.cell not in places and statements[source].cell in places
-    }
+    } - {"lesson"}  # a vote or a check looks like a change to it
 
 
 def hidden_by(number, vote):

@@ -58,7 +58,7 @@ def whole():
 
 def test_the_second_lag_matters_most_and_a_long_memory_overfits(whole):
     errors = np.sqrt(whole.curve.cv_mse)
-    assert whole.memories[np.diff(errors).argmin() + 1] == 2
+    assert whole.curve.models[np.diff(errors).argmin() + 1].memory == 2
     assert whole.curve.best.memory == 9
     assert errors[-1] > 1.1 * errors.min()
 

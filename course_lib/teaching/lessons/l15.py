@@ -252,8 +252,8 @@ VOTES = [
     Choice(
         "bagged_line",
         "What will bagging do to the variance of the line?",
-        options=["Cut it to about 1/25", "Cut it to about half", "Leave it the same", "Double it"],
-        answer="Leave it the same",
+        options=["Cut it to about 1/25", "Cut it to about half", "Hardly change it", "Double it"],
+        answer="Hardly change it",
         why="The mean of the 25 lines is almost the line that is fitted to all the rows.",
     ),
     Guess(
