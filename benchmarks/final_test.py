@@ -6,7 +6,7 @@ The steps are the lesson's, with its line as the one candidate.
 """
 
 import sys
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,15 +15,6 @@ import course_lib as cl
 from benchmarks.verdicts import NOISES, Noise
 from course_lib.stats.inputs import Floats
 from course_lib.teaching import own_data
-
-
-class LatestValue:
-    def fit(self, X: Floats, y: Floats) -> Self:
-        self.latest = y[-1]
-        return self
-
-    def predict(self, X: Floats) -> Floats:
-        return np.full(len(X), self.latest)
 
 
 class Report(NamedTuple):
@@ -42,7 +33,7 @@ def report(X: Floats, y: Floats, in_time: bool = False) -> Report:
 
     working, test = splits(len(y))[-1]
     line, folds = cl.Ridge(1, standardize=True), splits(len(working))
-    models: list[Any] = [line, LatestValue() if in_time else cl.Polynomial(0)]
+    models: list[Any] = [line, own_data.LatestValue() if in_time else cl.Polynomial(0)]
     scores = [cl.cross_validate(model, X[working], y[working], folds) for model in models]
     cv_losses, cv_baseline = (score.residuals**2 for score in scores)
     losses, baseline = (

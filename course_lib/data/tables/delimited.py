@@ -35,8 +35,8 @@ class TextRows(Rows[str]):
 
 def decode(content: bytes, encoding: str) -> str:
     advice = (
-        'Save it as "CSV UTF-8", or name its encoding: Excel on Windows writes encoding="cp1252" '
-        'in Western countries, and encoding="utf-16" for "Unicode Text".'
+        'Save it as "CSV UTF-8", or name its encoding: pass encoding="cp1252" for Excel on '
+        'Windows in Western countries, or encoding="utf-16" for "Unicode Text".'
     )
     try:
         text = content.decode(encoding)

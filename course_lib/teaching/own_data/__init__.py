@@ -1,11 +1,14 @@
 """The housekeeping behind lesson 17, so that its notebook shows only the analysis."""
 
+from course_lib.teaching.own_data.evidence import LatestValue, weigh
 from course_lib.teaching.own_data.plots import plot_predictions, plot_scores
+from course_lib.teaching.own_data.reading import read
 from course_lib.teaching.own_data.report import cautions, interval, rmse_in_words, rounded
 from course_lib.teaching.own_data.rows import (
     account_for,
     blocks_of,
     cut_to_size,
+    split_in_words,
     splits_by_group,
     splits_in_time,
     summarise,
@@ -13,6 +16,7 @@ from course_lib.teaching.own_data.rows import (
 from course_lib.teaching.own_data.settings import SettingsError, check_settings, forget_results
 
 __all__ = [
+    "LatestValue",
     "SettingsError",
     "account_for",
     "blocks_of",
@@ -23,9 +27,12 @@ __all__ = [
     "interval",
     "plot_predictions",
     "plot_scores",
+    "read",
     "rmse_in_words",
     "rounded",
+    "split_in_words",
     "splits_by_group",
     "splits_in_time",
     "summarise",
+    "weigh",
 ]

@@ -55,7 +55,7 @@ def rmse_in_words(mse: float, mse_interval: Floats) -> str:
     """
     low, high = np.sqrt(mse_interval.clip(min=0))
     if np.isinf(high):
-        return f"{rounded(mse**0.5)} (no interval: the test rows amount to one stretch of time)."
+        return f"{rounded(mse**0.5)} (no interval: the test rows are all from one period of time)."
     return f"{rounded(mse**0.5)} (roughly 95% interval {rounded(low)} to {rounded(high)})."
 
 
@@ -64,8 +64,8 @@ def cautions(mse: float, baseline_mse: float, blocks: Rows) -> dict[str, str]:
     lines = {}
     if 1 < len(np.unique(blocks)) < _FEW_BLOCKS:
         lines["Caution"] = (
-            f"The interval rests on under {_FEW_BLOCKS} rows, groups or stretches. If it is wrong, "
-            "it probably flatters: so few can lack the rare large misses."
+            f"The test has under {_FEW_BLOCKS} rows, groups or periods, so it may have none of the "
+            "rare, large errors. If the interval is wrong, it is probably too low."
         )
     if mse < 0.01 * baseline_mse:
         lines["Check"] = (

@@ -81,6 +81,12 @@ def splits_in_time(times: pd.Series) -> list[Split]:
     ]
 
 
+def split_in_words(group: str | None, time: str | None) -> str:
+    if group:
+        return f"whole groups by {group}"
+    return f"the latest by {time}" if time else "random rows"
+
+
 def blocks_of(rows: pd.DataFrame, group: str | None = None, time: str | None = None) -> Rows:
     """Number the rows so that those of one group, or of one stretch of time, share a number."""
     if group:

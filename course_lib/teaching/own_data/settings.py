@@ -10,7 +10,7 @@ from course_lib.stats.categories import LabelError, check_not_numbers, check_spe
 
 FEWEST_ROWS, FEWEST_GROUPS, FEWEST_TIMES = 30, 10, 3
 # Each of the lesson's later cells starts from one of these.
-_RESULTS = ("table", "rows", "working", "test", "X", "chosen")
+_RESULTS = ("table", "rows", "working", "test", "X", "y", "scores", "chosen", "predicted")
 
 
 class SettingsError(ValueError):
