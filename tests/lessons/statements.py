@@ -36,7 +36,8 @@ def needed_for(path, wanted, given):
 
 @cache
 def statements_of(path):
-    statements, last, read_when_called, modules, generators = [], {}, {}, set(), set()
+    statements, last, read_when_called, generators = [], {}, {}, set()
+    modules = {"lesson"}  # Calls on these change nothing that later cells read.
     for cell, node, code in _compiled(path):
         binds, reads = _binds_and_reads(code)
         for function in reads & {*read_when_called}:
@@ -45,7 +46,7 @@ def statements_of(path):
             read_when_called.pop(name, None)
         changes = set()
         match node:
-            case ast.Import():
+            case ast.Import() | ast.ImportFrom():
                 modules |= binds
             case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
                 read_when_called[name] = reads

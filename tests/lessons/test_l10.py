@@ -5,6 +5,7 @@ import statistics
 import numpy as np
 import pytest
 
+import course_lib as cl
 from tests.lessons.harness import reruns, run
 
 
@@ -37,23 +38,45 @@ def test_the_winner_is_flattered_by_more_teams_and_fewer_rows():
     assert many.mean() + 3 < long.min(axis=1).mean() < 19
 
 
-def test_the_one_se_rule_trades_too_flexible_for_too_simple():
-    picks = run(10, "picks", seed=1).picks
-    lowest, with_lowest = np.transpose(picks["lowest error"])
-    rule, with_rule = np.transpose(picks["one-SE rule"])
+def test_the_one_se_rule_trades_too_flexible_for_too_simple_and_pairing_lessens_the_cost():
+    lesson = run(10, "by_lowest by_rule by_differences", seed=1)
+
+    def outcomes(models):
+        fits = zip(models, lesson.data_sets, strict=True)
+        errors = [lesson.valve.true_mse(model.fit(*rows)) for model, rows in fits]
+        return np.array([model.degree for model in models]), np.mean(errors)
+
+    (lowest, with_lowest), (rule, with_rule), (paired, with_paired) = map(
+        outcomes, [lesson.by_lowest, lesson.by_rule, lesson.by_differences]
+    )
     assert np.mean(rule > 3) < 0.04 < 0.2 < np.mean(lowest > 3)
     assert np.mean(lowest < 3) < 0.1 < 0.3 < np.mean(rule < 3)
-    assert with_lowest.mean() < with_rule.mean() < 1.1 * with_lowest.mean()
+    assert with_lowest < with_rule < 1.1 * with_lowest
+    assert np.mean(paired == 3) > np.mean(rule == 3) + 0.15
+    assert with_paired == pytest.approx(with_lowest, rel=0.015)
 
 
-def test_nesting_removes_the_winners_optimism():
-    own, nested, true = np.median(run(10, "results", seed=1).results, axis=0)
-    assert own < 0.98 * true
-    assert true < nested < 1.1 * true
+def test_nesting_removes_the_winners_optimism_and_pays_for_having_fewer_rows():
+    lesson = run(10, "own nested true", seed=1)
+    assert lesson.own < 0.98 * lesson.true
+    assert lesson.true < lesson.nested < 1.1 * lesson.true
+
+    def true_error(x, y):
+        best = cl.error_curve(lesson.candidates, x, y, cl.KFold(10)).best
+        return lesson.greenhouse.true_mse(best.fit(x, y))
+
+    rows = [lesson.greenhouse.sample(60, seed=seed) for seed in range(80)]
+    assert np.median([true_error(x[:54], y[:54]) - true_error(x, y) for x, y in rows]) > 0
 
 
-def test_on_the_cars_the_winner_is_hardly_flattered():
-    # scikit-learn's search is slow, and no part of this claim.
-    for lesson in reruns(10, "rmse", 20, cross_val_predict=lambda search, X, y, cv: y):
-        own = lesson.rmse["The winner's own score"]
-        assert lesson.rmse["Nested"] == pytest.approx(own, rel=0.05)
+def test_on_the_cars_the_optimism_is_small_but_there():
+    written = run(10, "cars_own cars_nested")
+    ours = cl.nested_cross_validate(written.candidates, written.X, written.y, written.folds)
+    assert written.cars_nested == pytest.approx(ours.mse)
+    assert round(1 - written.cars_own / ours.mse, 2) == 0.03
+    shortfalls = [
+        1
+        - each.cars_own / cl.nested_cross_validate(each.candidates, each.X, each.y, each.folds).mse
+        for each in reruns(10, "cars_own", 12)
+    ]
+    assert 0 < np.mean(shortfalls) < 0.05

@@ -28,7 +28,7 @@ OTHER_ANSWERS = {
 @pytest.fixture(scope="module")
 def bakeries():
     """For each number of predictors: the estimates, their standard errors and the true errors."""
-    return {size: results.T for size, results in run(12, "bakeries", seed=1).bakeries.items()}
+    return run(12, "bakeries", seed=1).bakeries
 
 
 def test_an_interval_from_test_rows_covers_well_with_hundreds_and_less_well_with_dozens():
@@ -47,6 +47,16 @@ def test_cross_validation_follows_the_expected_error_and_not_the_true_error(bake
     assert abs(np.corrcoef(estimates, true_errors)[0, 1]) < 0.15
 
 
+def test_the_estimate_sees_the_noise_in_the_rows_and_not_the_slope_that_they_suggest():
+    rng = np.random.default_rng(0)
+    X, noises = rng.normal(size=(100, 20)), rng.normal(size=(40, 100))
+    estimates = [cl.cross_validate(cl.Linear(), X, noise, cl.KFold(10)).mse for noise in noises]
+    assert np.corrcoef(estimates, noises.var(axis=1))[0, 1] > 0.6
+    misleading = noises[0] + 3 * X[:, 0]
+    blind = cl.cross_validate(cl.Linear(), X, misleading, cl.KFold(10)).mse
+    assert blind == pytest.approx(estimates[0])
+
+
 def test_the_folds_understate_the_spread_and_more_so_for_a_large_model(bakeries):
     small, medium, large = (se.mean() / estimates.std() for estimates, se, _ in bakeries.values())
     assert large < medium < small < 1.03
@@ -54,7 +64,7 @@ def test_the_folds_understate_the_spread_and_more_so_for_a_large_model(bakeries)
 
 
 def test_plain_intervals_miss_too_often_and_widened_ones_come_close(bakeries):
-    lesson = run(12, "plain widened", bakeries={size: b.T for size, b in bakeries.items()})
+    lesson = run(12, "plain widened", bakeries=bakeries)
     plain, widened = (
         dict(zip(bakeries, lesson.every(coverage), strict=True))
         for coverage in ("plain", "widened")
@@ -65,10 +75,9 @@ def test_plain_intervals_miss_too_often_and_widened_ones_come_close(bakeries):
 
 
 def test_pairing_separates_the_line_from_the_quadratic_but_not_that_from_degree_seven():
-    for lesson in reruns(12, "differences first_bet second_bet", 30):
-        line, quadratic = lesson.losses["line"], lesson.losses["quadratic"]
-        of_line, of_quadratic = lesson.every("margin")
-        assert line.mean() - of_line < quadratic.mean() + of_quadratic
-        assert lesson.differences.std() < quadratic.std()
-        assert lesson.first_bet.winner is lesson.quadratic
-        assert lesson.second_bet.winner is None
+    for lesson in reruns(12, "differences first second", 20):
+        line, curve = lesson.line_losses, lesson.curve_losses
+        assert line.mean() - 2 * line.sem() < curve.mean() + 2 * curve.sem()
+        assert 1.2 < 2 * lesson.differences.sem() < 3 < 2 * curve.sem()
+        assert lesson.first.winner is lesson.curve
+        assert lesson.second.winner is None

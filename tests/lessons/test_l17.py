@@ -41,6 +41,17 @@ def saved(tmp_path):
     return save
 
 
+def test_a_linear_model_is_chosen_for_the_penguins():
+    assert all("linear" in lesson.chosen for lesson in harness.reruns(17, "chosen", 2))
+
+
+def test_the_tiny_table_is_prepared_as_the_text_shows():
+    tiny = pd.DataFrame({"area": [50, None, 70, 120], "type": ["flat", "flat", "house", "barn"]})
+    prepared = cl.Prepared(cl.Ridge(1)).fit(tiny, [200, 180, 310, 260])
+    assert list(prepared.feature_names_) == ["area", "type=barn", "type=house"]
+    assert prepared.transform(tiny).tolist() == [[50, 0, 0], [70, 0, 0], [70, 0, 1], [120, 1, 0]]
+
+
 def test_a_semicolon_file_and_a_workbook_give_the_clean_files_report(tmp_path):
     cars = cl.load("auto").iloc[::3]
     cars.to_csv(tmp_path / "clean.csv", index=False)
@@ -51,6 +62,8 @@ def test_a_semicolon_file_and_a_workbook_give_the_clean_files_report(tmp_path):
         run(tmp_path / name, "mpg", CATEGORIES=["origin"]).report
         for name in ("clean.csv", "semicolons.csv", "book.xlsx")
     )
+    questions = [report.pop("Question") for report in (clean, *others)]
+    assert "book.xlsx" in questions[2]
     assert others == [clean, clean]
     assert "beats the baseline" in clean["Verdict"]
 
@@ -67,11 +80,11 @@ def test_groups_stay_whole_and_are_no_predictor(saved):
 
 def test_a_file_that_cannot_be_read_leaves_nothing_to_report_on(tmp_path):
     cells = nbformat.read(materials.lesson_notebooks()[17], 4).cells
-    reading = next(cell.source for cell in cells if "cl.read_table(FILE" in cell.source)
+    reading = next(cell.source for cell in cells if "own_data.read(FILE" in cell.source)
     names = vars(run(cl.data_path("penguins"), "bill_depth_mm")) | {"FILE": tmp_path / "none.csv"}
-    with pytest.raises((OSError, ValueError), match=r"none\.csv"):
+    with pytest.raises(SettingsError, match=r"none\.csv"):
         exec(reading, names)
-    assert not {"table", "rows", "working", "test", "X", "chosen"} & set(names)
+    assert not {"table", "rows", "working", "test", "X", "y", "chosen", "predicted"} & set(names)
 
 
 def test_a_shuffled_series_is_tested_on_its_future_and_its_gaps_are_counted(saved):
@@ -102,7 +115,7 @@ def test_the_test_targets_have_no_say_in_the_choice_or_the_predictions(saved):
     birds.loc[before.test.index, "bill_depth_mm"] += 50
     after = run(saved(birds), "bill_depth_mm")
     assert np.array_equal(before.predicted, after.predicted)
-    assert after.mse_interval[0] > 100 * before.mse_interval[1]
+    assert after.evidence.mse_interval[0] > 100 * before.evidence.mse_interval[1]
 
 
 def test_a_small_ragged_table_of_noise_runs_and_claims_nothing(saved):

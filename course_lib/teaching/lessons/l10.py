@@ -1,4 +1,4 @@
-"""Lesson 10, Train, validate, test: exercises and quiz."""
+"""Lesson 10, Train, validate, test: exercises, votes and quiz."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ import course_lib as cl
 from course_lib.stats.inputs import Floats
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Choice, Guess
 
 Pair = tuple[Floats, Floats]
 Outcome = tuple[int, float]
@@ -230,92 +231,125 @@ SCORES = Exercise(
 
 EXERCISES = [CHOOSE_AND_TEST, ONE_SE_CHOICE, SCORES]
 
+VOTES = [
+    Guess(
+        "winner",
+        "What MSE will the winner have in the contest?",
+        answer=12.6,
+        close=(9, 16),
+        unit="min²",
+        why="Every true error is 20. The winner is the team that had the most luck on these 30 "
+        "rows.",
+    ),
+    Choice(
+        "more_rows",
+        "We keep 100 teams, and use 300 validation rows in place of 30. Where will the winners' "
+        "mean MSE be?",
+        options=[
+            "Further below 20",
+            "The same as before",
+            "Closer to 20, but below it",
+            "Above 20",
+        ],
+        answer="Closer to 20, but below it",
+        why="With more rows, luck changes each MSE less. The winner is still the luckiest team.",
+    ),
+    Choice(
+        "which_rule",
+        "Which way of choosing will give the lower true error, on average?",
+        options=["Taking the lowest error", "The one-SE rule", "They will be equal"],
+        answer="Taking the lowest error",
+        why="The one-SE rule often chooses a line, and so it loses the valve's real bend.",
+    ),
+]
+
 QUIZ = [
     Question(
-        "Fifty models are scored on validation rows that none was fitted to. Why is the lowest "
-        "score likely to be too low?",
+        "Fifty models are scored on validation rows. None was fitted to those rows. Why is the "
+        "lowest error likely to be too low?",
         right=(
-            "Picking the lowest favours whichever model was lucky.",
-            "Each score is true error plus luck, and a low score is evidence of both.",
+            "Choosing the lowest error favours a lucky model.",
+            "Each validation error is the true error plus or minus luck. The lowest usually "
+            "includes good luck.",
         ),
         wrong={
-            "Validation rows are easier to predict than new rows.": (
-                "They were drawn at random. For a model named in advance, the score is fair."
+            "Validation rows may be easier to predict than new rows.": (
+                "They were drawn at random. For a model that you name before you look, the error "
+                "is honest."
             ),
-            "The winner must be the most flexible of the fifty.": (
-                "That is what training error picks. This effect appears even among equal models."
+            "The winner is the most flexible of the fifty.": (
+                "Training error chooses that one. This optimism appears even among equal models."
             ),
             "The winner's parameters were fitted to those rows.": (
-                "They were not. The rows shaped the result only through the choice."
+                "They were not. The rows changed the result only through the choice."
             ),
         },
     ),
     Question(
-        "Which change makes the winner's validation score more optimistic?",
+        "Which change makes the winner's validation error more optimistic?",
         right=(
             "Trying more candidates of about the same quality",
-            "More tickets in the lottery make the luckiest one luckier.",
+            "Among more candidates, the luckiest one is luckier.",
         ),
         wrong={
-            "Scoring the candidates on more validation rows": (
-                "More rows leave less luck in every score, so the optimism shrinks."
+            "Scoring all the candidates on more validation rows": (
+                "With more rows, luck changes each error less. So the optimism falls."
             ),
-            "Adding a candidate far better than all the others": (
-                "It would win with or without luck, so its score would be nearly fair."
+            "Adding a candidate far better than the others": (
+                "It would win with or without luck, so its error would be almost honest."
             ),
         },
     ),
     Question(
         "Your chosen model's test error is higher than its validation error. What should you do?",
         right=(
-            "Report the test error as the estimate.",
-            "A somewhat higher test error is what you should expect. It is the one with no "
-            "picked luck in it.",
+            "Report only the test error as your estimate.",
+            "You should expect it to be higher. It is the one error that had no part in the "
+            "choice.",
         ),
         wrong={
-            "Test the runner-up, and report the better one.": (
-                "Then the test rows have chosen, and their score is optimistic too."
+            "Test the second-best model, and report the better one.": (
+                "Then the test rows have chosen, and their error is optimistic too."
             ),
-            "Report the average of the two errors.": (
-                "Half of an optimistic number is still in that average."
-            ),
-            "Split again until the two errors agree.": (
-                "That picks a lucky split, which flatters just as picking a lucky model does."
+            "Report the mean of the two errors.": ("Half of that mean is an optimistic number."),
+            "Split again, because this split was probably unlucky.": (
+                "Then you choose a lucky split. That is as optimistic as choosing a lucky model."
             ),
         },
     ),
     Question(
         "Compared with taking the lowest error, what does the one-standard-error rule do?",
         right=(
-            "It picks too flexible a model less often, and too simple a one more often.",
-            "It only ever moves the choice towards the simple end.",
+            "It overfits less often, and it underfits more often.",
+            "It can only move the choice towards a simpler model.",
         ),
         wrong={
-            "It picks a model whose true error is lower, on nearly every data set.": (
-                "For the valve it predicted slightly worse on average. What it buys is simplicity."
+            "It gives a lower true error on most data sets.": (
+                "For the valve it predicted slightly worse on average. Its benefit is a simpler "
+                "model."
             ),
-            "It removes the optimism from the score, so that no test is needed.": (
-                "The validation rows still made the choice, so they cannot be its judge."
+            "It removes the optimism, so that you need no test rows.": (
+                "The validation rows still made the choice, so they cannot measure it honestly."
             ),
         },
     ),
     Question(
-        "In nested cross-validation, five outer folds choose degrees 4, 6, 4, 5 and 4. What does "
-        "the nested error describe?",
+        "In nested cross-validation, five outer splits choose degrees 4, 6, 4, 5 and 4. What "
+        "does the nested error describe?",
         right=(
-            "The whole procedure of choosing a degree and fitting it",
-            "Each outer fold ran the procedure afresh. Run it once more on all the rows to get "
-            "the model that you will use.",
+            "The whole method of choosing a degree and fitting it",
+            "Each outer split ran the method from the start. Run it once more on all the rows to "
+            "get the model that you will use.",
         ),
         wrong={
-            "Degree 4, because it was chosen more often than any other": (
-                "Two of the five folds were predicted by other degrees, and their errors count."
+            "Degree 4, because it was chosen most often": (
+                "Other degrees predicted two of the five folds, and their errors count too."
             ),
-            "Whichever of the five fits did best on its own outer fold": (
-                "Picking that one would be choosing on the test rows again."
+            "The one of the five fits that did best on its own outer fold": (
+                "If you took that one, the test rows would be choosing again."
             ),
-            "Nothing, because the folds have to agree on one degree": (
-                "Near ties fall differently on different rows, and that is part of what is scored."
+            "Very little, because the splits do not agree": (
+                "With other rows, a close choice can change. That is part of what we are measuring."
             ),
         },
     ),

@@ -1,4 +1,4 @@
-"""Lesson 11, Leakage: exercises and quiz."""
+"""Lesson 11, Leakage: exercises, votes and quiz."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -10,6 +10,7 @@ from course_lib.stats.inputs import Floats, Rows
 from course_lib.stats.splits import Split
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Choice
 
 
 def honest_mse(X: Floats, y: Floats, keep: int, splits: Iterable[Split]) -> float:
@@ -230,89 +231,125 @@ HOLD_OUT = Exercise(
 
 EXERCISES = [HONEST_MSE, LEAKED_SHARE, HOLD_OUT]
 
+VOTES = [
+    Choice(
+        "genes",
+        "What MSE will the analyst's cross-validation report?",
+        options=["Well below 1", "About 1", "Well above 1"],
+        answer="Well below 1",
+        why="All 50 rows helped to choose the ten genes, so those genes also suit the held-out "
+        "rows.",
+    ),
+    Choice(
+        "patients",
+        "Which model will have the lower error in shuffled folds, and which on new patients?",
+        options=[
+            "The line in both",
+            "Nearest neighbour in both",
+            "Shuffled: the line. New patients: nearest neighbour",
+            "Shuffled: nearest neighbour. New patients: the line",
+        ],
+        answer="Shuffled: nearest neighbour. New patients: the line",
+        why="In shuffled folds, nearest neighbour finds the same patient's other visits. A new "
+        "patient has none.",
+    ),
+    Choice(
+        "near_duplicates",
+        "When near-duplicates stay in one fold, which model will have the lower error?",
+        options=["The neighbours", "The linear model", "They will still be equal"],
+        answer="The linear model",
+        why="The neighbours were still copying the strength from an almost equal row. The linear "
+        "model cannot do that.",
+    ),
+]
+
 QUIZ = [
     Question(
-        "You keep the 20 of 5,000 columns that correlate best with the target over all rows, then "
-        "cross-validate. What would make the score honest?",
+        "You keep the 20 of 5,000 columns that have the strongest correlation with the target, "
+        "over all rows. Then you cross-validate. What would make the error honest?",
         right=(
-            "Picking the columns again from each split's training rows",
-            "Then no held-out target has had a say in the model that predicts it.",
+            "Choosing the columns again from each split's training rows",
+            "Then no held-out target has helped to make the model that predicts it.",
         ),
         wrong={
-            "Using leave-one-out, so that only one row is ever held out": (
-                "That row still helped to pick the columns."
+            "Using leave-one-out, so that you hold out one row at a time": (
+                "That row still helped to choose the columns."
             ),
-            "Shuffling the rows again once the columns have been picked": (
-                "Every row helped to pick them, so no way of dividing the rows finds fresh ones."
+            "Shuffling the rows again after you choose the columns": (
+                "Every row helped to choose them. No way of dividing the rows finds new ones."
             ),
-            "Setting test rows aside once the columns have been picked": (
-                "By then it is too late. Test rows must be set aside before the picking."
+            "Putting test rows aside after you choose the columns": (
+                "That is too late. You must put the test rows aside before you choose."
             ),
         },
     ),
     Question(
-        "On the day that a patient is admitted, you must predict how long they will stay. Which "
-        "column in the hospital's records is a leak?",
+        "On the day when a patient enters a hospital, you must predict how long they will stay. "
+        "Which column in the records is a leak?",
         right=(
-            "The number of meals served to them during the stay",
-            "It is filled in as the stay goes on, and all but states its length.",
+            "The number of meals that they get during the stay",
+            "It is known only when the stay has ended, and it almost gives the answer.",
         ),
         wrong={
-            "The length of their previous stay, a year earlier": (
-                "It may be a strong predictor, and it is known on the day. Strong is not leaky."
+            "The length of their previous stay, one year earlier": (
+                "It may be a strong predictor, but it is known on the day. So it is not a leak."
             ),
-            "The admitting doctor's guess at the length of stay": (
-                "It is about the target, but it exists at admission, so the model may use it."
+            "The doctor's guess at the length, made on that day": (
+                "It is about the target, but it exists on the day. So the model may use it."
             ),
         },
     ),
     Question(
-        "A model's RMSE is 5 with shuffled folds and 14 with folds grouped by patient. It will be "
-        "used on new patients. What should you expect?",
+        "A model's RMSE is 5 with shuffled folds, and 14 with folds grouped by patient. You will "
+        "use it on new patients. What RMSE should you expect?",
         right=(
-            "About 14, since only grouped folds test on strangers",
-            "The shuffled score includes the gain from recognising a patient, which will be gone.",
+            "About 14, because the grouped folds test on new patients",
+            "In shuffled folds the model could recognise patients. In real use it cannot.",
         ),
         wrong={
-            "About 5, since shuffled folds are the more random": (
-                "They are a random draw of visits by known patients, which is not the job."
+            "About 5, because the shuffled folds are more random": (
+                "They are random visits by known patients, and that is not the real use."
             ),
-            "About 9 or 10, since the truth lies between the two": (
-                "They answer different questions. Neither is a noisy version of the other."
+            "Probably 9 or 10, because the truth is between the two numbers": (
+                "The two numbers answer different questions. Only one question is yours."
             ),
         },
     ),
     Question(
-        "A curve cross-validates well on flats of 30 to 120 m². What does that say about its "
-        "prediction for a flat of 300 m²?",
+        "A curve has a cross-validated RMSE of 8 on homes of 30 to 120 m². What does that RMSE "
+        "describe?",
         right=(
-            "Very little: no held-out row was anything like it.",
-            "Cross-validation speaks for rows like the ones that you have.",
+            "Only its errors on other homes of 30 to 120 m²",
+            "No held-out row was outside that range. For a home of 300 m², the error could be "
+            "far larger.",
         ),
         wrong={
-            "Its error should be about the cross-validated RMSE.": (
-                "That is an average over flats of 30 to 120 m², and promises nothing beyond them."
+            "Its errors on homes of any size in the same town": (
+                "The folds never tested a home outside the range. Curves that agree inside it "
+                "can differ greatly outside it."
             ),
-            "It is safe, provided that the curve has not overfitted.": (
-                "Even a line can be right inside the range and far off outside it."
+            "Its errors on larger homes too, unless it overfits": (
+                "Even a line can be right inside the range and very wrong outside it."
             ),
         },
     ),
     Question(
-        "Which of these steps is safe to do once, on the whole table, before splitting?",
+        "Which of these steps can you do once, on the whole table, before you split it, with no "
+        "leak?",
         right=(
             "Converting every weight from pounds to kilograms",
-            "It is a fixed rule that learns nothing from any row.",
+            "It is a fixed rule, and it learns nothing from any row.",
         ),
         wrong={
             "Replacing each town by the mean target in that town": (
-                "Each row's own target goes into its predictor. In a small town it is most of it."
+                "Each row's own target goes into its predictor. In a small town, it is a large "
+                "part of the mean."
             ),
             "Dropping the rows that a first fit predicts badly": (
-                "That removes the hard questions from the exam. New rows will still include them."
+                "That removes the hard rows from the test. Real use will still have them."
             ),
-            "Filling in missing values with each column's mean": (
-                "The leak is usually small, but the mean is learnt from held-out rows too."
+            "Filling missing values with each column's mean": (
+                "The leak is usually small, but the mean is learnt from the held-out rows too."
             ),
         },
     ),

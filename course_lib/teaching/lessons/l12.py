@@ -1,4 +1,4 @@
-"""Lesson 12, How sure are you?: exercises and quiz."""
+"""Lesson 12, How sure are you?: exercises, votes and quiz."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +8,7 @@ import numpy as np
 from course_lib.stats.inputs import Floats
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Choice, Guess
 
 Pair = tuple[float, float]
 
@@ -218,96 +219,140 @@ DECISIONS = Exercise(
 
 EXERCISES = [MSE_INTERVAL, PAIRED, DECISIONS]
 
+VOTES = [
+    Choice(
+        "best_bakeries",
+        "Take the bakeries with the lowest cross-validated errors. Compared with the others, "
+        "what will their true errors be?",
+        options=["Much lower", "About the same", "Much higher"],
+        answer="About the same",
+        why="A low estimate mostly means that a bakery's rows had little noise. It says almost "
+        "nothing about the fit.",
+    ),
+    Choice(
+        "folds_se",
+        "With 40 predictors, how will the SE from the folds compare with the real SD of the "
+        "estimate?",
+        options=["It will be too small", "It will be about right", "It will be too large"],
+        answer="It will be too small",
+        why="The folds share rows, so their errors move together. Their SD cannot show that part "
+        "of the luck.",
+    ),
+    Guess(
+        "coverage",
+        "With 40 predictors, what percentage of the plain 95% intervals will contain the "
+        "expected error?",
+        answer=86,
+        close=(80, 90),
+        unit="%",
+        why="The plain SE is too small, so the intervals are too narrow.",
+    ),
+    Guess(
+        "difference",
+        "Each MSE has a margin of about ± 3.6. The difference is about 5. What will its margin be?",
+        answer=2.2,
+        close=(1.2, 3),
+        unit="mpg²",
+        why="Independent errors would give about ± 5. But both models met the same cars, so much "
+        "of the luck cancels.",
+    ),
+]
+
 QUIZ = [
     Question(
-        "You cross-validate a linear model, then fit it to all the rows. What does the score "
-        "estimate best?",
+        "You cross-validate a linear model, and then fit it to all the rows. What does the "
+        "cross-validated error estimate best?",
         right=(
-            "The method's error, averaged over training sets of about this size",
-            "That is the expected error. Your own fit may be somewhat luckier or unluckier.",
+            "The method's mean error over all training sets of this size",
+            "That is the expected error. Your own fit may be a little better or worse.",
         ),
         wrong={
-            "The true error of the particular coefficients that you ended up with": (
-                "It is a fair guess at that, but it does not detect whether your fit was a lucky "
-                "one. That takes new rows."
+            "The true error of the particular coefficients that you fitted": (
+                "It is a reasonable guess for that, but it cannot tell whether your fit was "
+                "lucky. You need new rows for that."
             ),
-            "The noise floor of the process that the rows were drawn from": (
-                "The score includes the model's bias and variance as well as the noise."
+            "The noise floor of the data that the rows came from": (
+                "The error includes the model's bias and variance, as well as the noise."
             ),
         },
     ),
     Question(
-        "Why does the SD of the fold errors, divided by √K, tend to be too small?",
+        "Why is the SD of the fold errors, divided by √K, usually too small?",
         right=(
-            "The folds share rows, so their errors tend to move together.",
-            "Luck that all the folds share shifts their mean without spreading them apart.",
+            "The folds share rows, so their errors move together.",
+            "Luck that all the folds share changes their mean, but not their SD.",
         ),
         wrong={
             "Each fold's error is measured on rows that it was fitted to.": (
-                "Each is measured on held-out rows. But those rows train all the other fits."
+                "Each error is measured on held-out rows. But those rows train all the other fits."
             ),
-            "Each fit has fewer training rows than the final model has.": (
-                "That makes the estimate a little high, which is a matter of its centre and not "
-                "its spread."
+            "Each fit has fewer training rows than the final model.": (
+                "That makes the estimate a little high. It moves the interval's centre, and does "
+                "not explain its width."
             ),
-            "The rows were shuffled before they were dealt into folds.": (
-                "Unshuffled folds share training rows just as much."
+            "The shuffle may have made the folds too similar.": (
+                "Folds with no shuffle share just as many training rows."
             ),
         },
     ),
     Question(
-        "You repeat 10-fold cross-validation with 1,000 different shuffles, and average. What "
-        "uncertainty is left?",
+        "You repeat 10-fold cross-validation with 1,000 different shuffles, and take the mean. "
+        "What uncertainty is left?",
         right=(
             "The luck of which rows are in your data set",
-            "Every repeat uses the same rows. Only more data reduce that part.",
+            "Every repeat uses the same rows. Only more data can reduce that part.",
         ),
         wrong={
-            "Almost none, with 10,000 fold errors to average": (
-                "They are not independent. Dividing by √10,000 would give an absurdly narrow "
-                "interval."
+            "Very little, because you have 10,000 fold errors": (
+                "They are not independent. If you divided by √10,000, the interval would be far "
+                "too narrow."
             ),
-            "The luck of how the rows fell into the folds": (
-                "That is the one part that repeating does average away."
+            "The luck of how the rows fell into folds": (
+                "That is the one part that repeating does remove."
             ),
         },
     ),
     Question(
-        "On the same test rows, model A's MSE is 24 ± 4 and model B's is 20 ± 4. What follows?",
+        "On the same test rows, model A's MSE is 24 ± 4 and model B's is 20 ± 4. You want to "
+        "know whether B is really better. What should you do?",
         right=(
-            "Nothing yet: you need the differences row by row.",
-            "If the same rows are hard for both, the gap can be known far more precisely than "
-            "either error.",
+            "Subtract the two losses in every row, and find the SE of those differences.",
+            "If the same rows are hard for both models, the difference is much less uncertain "
+            "than either MSE.",
         ),
         wrong={
-            "The intervals overlap, so these rows cannot separate them.": (
-                "Much of each ± 4 may be luck that both share, which cancels in the gap."
+            "Report that these rows cannot tell, because the two intervals overlap.": (
+                "Much of each ± 4 may be luck that both models share. That part cancels in the "
+                "difference."
             ),
-            "B's error is the lower, so B is the better model.": (
-                "It is the better bet, but these numbers do not say how safe a bet."
+            "Report that B is better, because its MSE is lower.": (
+                "B is the better guess. But these numbers do not say how sure you can be."
             ),
-            "The intervals overlap, so the models are equally good.": (
-                "Failing to show a difference is not showing that there is none."
+            "Add the two margins, and report a difference of 4 ± 8.": (
+                "That treats the two errors as if luck moved them in opposite directions. On the "
+                "same rows, it usually moves them together."
             ),
         },
     ),
     Question(
-        "You have 150 rows from 30 farms and 20 candidate models, and must report an error for "
-        "new farms. Which plan fits?",
+        "You have 150 rows from 30 farms, and 20 candidate models. You must report an error for "
+        "new farms. Which plan is right?",
         right=(
-            "Nested cross-validation, with farms kept whole at both levels",
-            "Grouping matches the use, nesting pays for the choice, and no rows are set aside.",
+            "Nested cross-validation, with whole farms at both levels",
+            "Whole farms match the real use. Nesting removes the optimism of the choice, and "
+            "needs no separate test rows.",
         ),
         wrong={
-            "Grouped cross-validation, reporting the lowest of the 20 scores": (
-                "The split is right, but the lowest of 20 scores is optimistic."
+            "Grouped cross-validation, reporting the lowest of the 20 errors": (
+                "The split is right, but the lowest of 20 errors is optimistic."
             ),
-            "Nested cross-validation, with rows shuffled at both levels": (
-                "The choice is paid for, but every held-out farm is already known to the model."
+            "Nested cross-validation, with shuffled rows at both levels": (
+                "That removes the optimism of the choice. But the model already knows every "
+                "held-out farm."
             ),
-            "Leave-one-out, since it has the least bias of any method": (
-                "The left-out row's farm stays in the training rows, and the choice is not paid "
-                "for."
+            "Leave-one-out, because it has the least bias": (
+                "The left-out row's farm stays in the training rows. And the winner's error is "
+                "still optimistic."
             ),
         },
     ),

@@ -1,4 +1,4 @@
-"""Lesson 17, Your own data: exercises and quiz."""
+"""Lesson 17, Your own data: exercises, votes and quiz."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from course_lib.stats.inputs import Floats, Rows
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.plain import to_plain
 from course_lib.teaching.quiz import Question
+from course_lib.teaching.votes import Choice
 
 
 def latest_rows(times: Floats, count: int) -> Rows:
@@ -178,38 +179,51 @@ OBJECTIONS = Exercise(
 
 EXERCISES = [LATEST_ROWS, FILL_GAPS, OBJECTIONS]
 
+VOTES = [
+    Choice(
+        "penguins",
+        "We predict a penguin's mass from its species, its sex and its measurements. Which kind "
+        "of candidate will be chosen?",
+        options=["The baseline", "A linear model", "A tree of depth 3", "Bagged trees"],
+        answer="A linear model",
+        why="For the penguins, the trees find no bends or combinations that improve on it.",
+    ),
+]
+
 QUIZ = [
     Question(
-        "A tenth of your rows lack one predictor, and new rows sometimes will too. What is best?",
+        "In 10% of your rows, one predictor is missing. It will sometimes be missing in new rows "
+        "too. What is best?",
         right=(
-            "Fill the gaps by a rule learnt from the training rows.",
-            "The same rule then serves in use, and the test includes its cost.",
+            "Fill the gaps with a value learnt from the training rows only.",
+            "You can do the same in real use, and the test includes the cost of doing it.",
         ),
         wrong={
-            "Drop those rows, so that the test is on clean data.": (
-                "The test would then leave out a kind of row that the model must handle."
+            "Drop those rows, so that the test has clean data.": (
+                "Then the test would leave out a kind of row that the model must predict."
             ),
             "Fill the gaps from the whole table, and then split it.": (
-                "That lets held-out rows shape the model. For a median the leak is small, but "
-                "it costs nothing to avoid."
+                "Then held-out rows help to make the model. For a median the leak is small, but "
+                "it is easy to avoid."
             ),
         },
     ),
     Question(
         "The final test error is higher than you hoped. What may you do?",
         right=(
-            "Report it, and use fresh rows to test any later model.",
-            "You may keep improving the model, but these test rows have now influenced you.",
+            "Report it, and test any later model on new rows.",
+            "You may continue to improve the model. But these test rows have now influenced you.",
         ),
         wrong={
             "Try other seeds for the split, and report the best one.": (
-                "That reports the luckiest test rows, and the model is no better."
+                "That reports the luckiest test rows. The model is no better."
             ),
             "Report the cross-validated error, if that one is lower.": (
-                "Picking the lower of two estimates is optimistic, and that one chose the model."
+                "The lower of two estimates is optimistic. And the cross-validated error chose "
+                "the model."
             ),
-            "Remove the worst test rows as outliers, and test again.": (
-                "Rows like them will turn up in use, where you cannot remove them."
+            "Remove the worst test rows, which may be outliers.": (
+                "Real use will have rows like them, and there you cannot remove them."
             ),
         },
     ),
@@ -217,45 +231,51 @@ QUIZ = [
         "A report says: test RMSE 300, with a 95% interval of 250 to 340. What is the interval "
         "for?",
         right=(
-            "The fitted model's true RMSE on rows like these",
-            "It shows how much the score depends on which test rows were drawn.",
+            "The fitted model's true RMSE on rows like the test rows",
+            "It shows how much the RMSE depends on which rows were tested.",
         ),
         wrong={
-            "The size of the miss on 95% of the individual new rows": (
-                "Single misses vary far more: many are near 0, and some are twice the RMSE."
+            "The size of the error on 95% of single new rows": (
+                "Single errors vary far more. Many are near 0, and some are twice the RMSE."
             ),
-            "The model's RMSE wherever and whenever it is used": (
-                "It allows for the luck of the test rows, and not for a world that differs."
+            "The model's RMSE in other places and in later years too": (
+                "It includes the luck of the test rows. It does not include a world that has "
+                "changed."
             ),
         },
     ),
     Question(
-        "No candidate clearly beats the baseline. What have you learnt?",
+        "No candidate is clearly better than the baseline. What have you learnt?",
         right=(
-            "These models found no clear signal in these rows and columns.",
-            "That is a finding, and worth reporting. Better columns or more rows could change it.",
+            "These models found no clear pattern in these data.",
+            "That is a result, and you should report it. Better columns or more rows could "
+            "change it.",
         ),
         wrong={
-            "The target is pure noise, which nobody could ever predict.": (
+            "The target is only noise, so no model can predict it.": (
                 "Other columns, more rows or another kind of model might predict it well."
             ),
-            "The candidates were not flexible enough for the pattern.": (
-                "Perhaps, but if there is little signal, flexibility will only fit more noise."
+            "The candidates were probably not flexible enough.": (
+                "You have no evidence of that. If there is little pattern, more flexibility will "
+                "only fit more noise."
             ),
         },
     ),
     Question(
-        "You move on to a neural network that labels photographs. What must change?",
+        "Your next project is a neural network that labels photographs. Apart from the model, "
+        "what must change?",
         right=(
-            "The model and the score, but not the need for held-out rows",
-            "Baselines, split rules and one final test apply to any method that learns from data.",
+            "The score, because labels have no size",
+            "You cannot subtract labels, so count the wrong ones or score the probabilities. You "
+            "still need a baseline, a split and one final test.",
         ),
         wrong={
-            "The split, since a large network needs every row for training": (
-                "A large network can memorise its training rows, so it needs a test all the more."
+            "The split, because a large network needs every row for training": (
+                "A large network can memorise its training rows, so it needs a test even more."
             ),
-            "Nothing but the model, since RMSE suits labels just as well": (
-                "A label has no size to subtract. Count wrong labels, or score the probabilities."
+            "Nothing, because RMSE suits labels too": (
+                "RMSE subtracts the prediction from the target, and you cannot subtract one "
+                "label from another."
             ),
         },
     ),
