@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pandas as pd
 
-NAMES = ("auto", "bikes", "concrete", "penguins", "sunspots", "co2", "nile", "macro")
+NAMES = ("auto", "bikes", "concrete", "penguins", "sunspots", "co2", "nile", "macro", "visits")
 _DATE_COLUMNS = {"co2.csv": ["date"]}
 
 
@@ -29,7 +29,7 @@ def data_path(name: str) -> Path:
 
 
 def load(name: str) -> "pd.DataFrame":
-    """A fresh copy of auto, bikes, concrete, penguins, sunspots, co2, nile or macro.
+    """A fresh copy of auto, bikes, concrete, penguins, sunspots, co2, nile, macro or visits.
 
     >>> load("auto").shape
     (392, 9)

@@ -58,6 +58,13 @@ def test_macro_lacks_only_its_first_rates():
     assert macro.loc[0, ["infl", "realint"]].isna().all()
 
 
+def test_visits_are_up_to_five_years_of_5912_people():
+    visits = load("visits")
+    years = visits.groupby("person").size()
+    assert (len(visits), len(years), years.max()) == (20190, 5912, 5)
+    assert visits.mdvis.mean() == pytest.approx(2.860, abs=1e-3)
+
+
 def test_each_load_is_fresh():
     changed = load("Nile")
     changed["volume"] = 0
