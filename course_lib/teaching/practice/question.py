@@ -77,8 +77,8 @@ class Step(NamedTuple):
 
 def find_the_flaw(rng: Generator, story: str, steps: Sequence[Step]) -> PracticeQuestion:
     """Four of the steps, in order, with a flaw in one of them or in none."""
-    steps = [steps[at] for at in sorted(rng.permutation(len(steps))[:4])]
-    wrong = pick(rng, [*steps, None])
+    steps = [steps[int(at)] for at in sorted(rng.permutation(len(steps))[:4])]
+    wrong: Step | None = pick(rng, [*steps, None])
     why_not = {
         step.flawed if step is wrong else step.sound: f"This one has no flaw. {step.rule}"
         for step in steps
