@@ -15,5 +15,9 @@ def site(
     """Build the course as a static website. Your own files in OUT are never replaced."""
     from course_lib.workflow.site.build import build_site
 
-    front = build_site(out.expanduser().resolve(), lambda title: print(f"Ran {title}", flush=True))
+    warnings: list[str] = []
+    out = out.expanduser().resolve()
+    front = build_site(out, lambda title: print(f"Ran {title}", flush=True), warnings.append)
     print(f"\nThe site is built. Open {front.as_uri()}")
+    serving = "To have answers checked, run `python -m http.server --bind 127.0.0.1` in its folder."
+    print("\n".join(warnings) or serving)

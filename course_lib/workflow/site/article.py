@@ -6,7 +6,7 @@ import io
 import posixpath
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup, Tag
@@ -34,6 +34,8 @@ class Article:
     html: str
     sections: list[Section]
     pictures: dict[str, bytes]  # by path within the site
+    live: tuple[str, ...] = ()  # the exercises that the page checks
+    archives: dict[str, bytes] = field(default_factory=dict)  # what checking them needs
 
 
 def make_article(page: Page, html: str) -> Article:
