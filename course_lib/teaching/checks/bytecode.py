@@ -1,6 +1,7 @@
 """What a function's compiled code shows without being run. A notebook may not keep its source."""
 
 import dis
+import re
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -16,11 +17,13 @@ def unused_arguments(function: FunctionType) -> list[int]:
     read, overwritten, has_branched = set(code.co_cellvars), set(), False
     for step in dis.get_instructions(code):
         has_branched |= step.opcode in dis.hasjrel
-        if step.opname == "STORE_FAST" and not has_branched:
-            overwritten.add(step.argval)
-        elif "LOAD_FAST" in step.opname:
-            names = step.argval if isinstance(step.argval, tuple) else [step.argval]
-            read |= set(names) - overwritten
+        # From Python 3.13, one instruction can be two, such as STORE_FAST_LOAD_FAST.
+        names = step.argval if isinstance(step.argval, tuple) else [step.argval]
+        for action, name in zip(re.findall("(LOAD|STORE)_FAST", step.opname), names, strict=False):
+            if action == "LOAD":
+                read |= {name} - overwritten
+            elif not has_branched:
+                overwritten.add(name)
     arguments = code.co_varnames[: code.co_argcount]
     return [position for position, name in enumerate(arguments) if name not in read]
 
@@ -66,7 +69,8 @@ def own_functions(answer: Any) -> list[FunctionType]:
 
 def _holds_ellipsis(constant: Any) -> bool:
     if isinstance(constant, CodeType):
-        constant = constant.co_consts
+        # Not co_consts, where Python 3.14 also leaves the parts of a tuple.
+        constant = tuple(step.argval for step in dis.Bytecode(constant))
     if isinstance(constant, tuple):
         # `x[..., 0]` is finished code; `a, b = ..., ...` is not.
         return any(

@@ -24,7 +24,7 @@ class PageLesson(Lesson):
     _HOW_TO_GET_A_HINT = "Open “Hint 1” below."
     _HOW_TO_GET_A_SOLUTION = "“A solution”, below, shows one."
 
-    def check(self, name: str) -> None:
+    def check(self, name: str, *, record: bool = True) -> None:
         """Code that is pasted from the notebook ends in this call. The page checks in any case."""
 
     def run_and_check(self, name: str, code: str, namespace: dict[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import json
 import re
 import sys
 import zipfile
@@ -41,12 +42,14 @@ class Python:
 def python_for_pages() -> Python:
     """Raises a CourseError that says what is missing, if the runtime cannot be had."""
     folder = f"python/{runtime.PYODIDE.file.removesuffix('.tgz')}/"
-    files = {folder + name: content for name, content in runtime.pyodide_files().items()}
+    pyodide = runtime.pyodide_files()
+    info = json.loads(pyodide.pop(runtime.LOCK))["info"]
+    files = {folder + name: content for name, content in pyodide.items()}
     archives = dict([archive("numpy", _numpy()), archive("course", _library())])
     files |= archives
     # The scripts are imported, and only what is fetched can be counted on its way.
     size = sum(len(content) for path, content in files.items() if not path.endswith(".js"))
-    plan = {"folder": folder, "archives": list(archives), "size": size}
+    plan = {"folder": folder, "info": info, "archives": list(archives), "size": size}
     return Python(files | {"python/licences.txt": _NOTICE.encode()}, plan)
 
 

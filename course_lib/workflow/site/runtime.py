@@ -15,6 +15,7 @@ from platformdirs import user_cache_path
 from course_lib.workflow.errors import CourseError
 
 PATIENCE_SECONDS = 300
+LOCK = "pyodide-lock.json"
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ NUMPY = Download(
 
 def pyodide_files() -> dict[str, bytes]:
     """By their names on the site. Not every server knows that `.mjs` is JavaScript."""
-    names = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"]
+    names = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", LOCK]
     with tarfile.open(fileobj=io.BytesIO(fetched(PYODIDE))) as archive:
         members = {name: archive.extractfile(f"package/{name}") for name in names}
         return {name.replace(".mjs", ".js"): file.read() for name, file in members.items() if file}

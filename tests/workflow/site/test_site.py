@@ -1,4 +1,4 @@
-"""`course site`, then every page in a real browser. One module, so that the site is built once."""
+"""`course site`, then every page in a real browser."""
 
 import re
 from functools import cache
@@ -8,7 +8,6 @@ from urllib.request import url2pathname
 
 import nbformat
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
@@ -17,8 +16,7 @@ from course_lib import teaching
 from course_lib.teaching import lessons, progress_log
 from course_lib.teaching.quiz import dealt
 from course_lib.workflow import materials
-from course_lib.workflow.learner import workspace
-from tests.browser import chromium
+from tests.browser import chromium, serious_findings
 from tests.commands import run
 
 LESSONS = {f"notebooks/{path.stem}.html": path for path in materials.lesson_notebooks()}
@@ -32,16 +30,6 @@ OVERFITTING = "notebooks/03_overfitting.html"
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1400, "height": 900}
 LOAD_PICTURES = "Promise.all([...document.images].map(i => (i.loading = 'eager', i.decode())))"
 NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    """Built in a learner's workspace, which holds the temporary files too."""
-    home = tmp_path_factory.mktemp("learner")
-    workspace.top_up(home)
-    printed = run("course", "site", "my site #1", cwd=home, TMPDIR=str(home))
-    assert (home / "my site #1/index.html").as_uri() in printed
-    return home / "my site #1"
 
 
 @pytest.fixture(scope="module")
@@ -86,19 +74,6 @@ def linked(file):
         address = urlsplit(urljoin(file.as_uri(), link["href"]))
         if address.scheme == "file":
             yield Path(url2pathname(address.path)), unquote(address.fragment)
-
-
-def serious_findings(tab):
-    tab.add_script_tag(content=Axe().axe_script)
-    # Preloading would make requests of axe's own, which a page opened from a file may not.
-    findings = tab.evaluate(
-        "axe.run({preload: false, resultTypes: ['violations']}).then(all => all.violations)"
-    )
-    return [
-        (finding["id"], [node["html"] for node in finding["nodes"][:3]])
-        for finding in findings
-        if finding["impact"] in ("serious", "critical")
-    ]
 
 
 @pytest.mark.parametrize("path", PAGES)

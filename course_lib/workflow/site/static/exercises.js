@@ -33,7 +33,7 @@
       const [bar, words] = loading.children;
       if (share < 1) bar.value = share;
       else bar.removeAttribute("value");
-      words.textContent = share < 1 ? `Loading Python: ${Math.floor(share * 100)}% of ${sitePython.megabytes} MB` : "Starting Python";
+      words.textContent = sitePython.progressInWords(share);
     }
 
     const ask = (request, onStart) =>

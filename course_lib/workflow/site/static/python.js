@@ -11,7 +11,7 @@ const sitePython = (() => {
   const obstacle = !plan.size
     ? "This copy of the site was built without Python."
     : location.protocol === "file:"
-      ? "A browser runs no Python for a page that is opened from a file. To have answers checked, " +
+      ? "A browser runs no Python for a page that is opened from a file. To switch it on, " +
         "run “python -m http.server --bind 127.0.0.1” in the site's folder, and open the address that it prints."
       : "";
 
@@ -64,5 +64,8 @@ const sitePython = (() => {
     return reply.finally(() => watchers.delete(onProgress));
   }
 
-  return { ask, stop, obstacle, megabytes: Math.round(plan.size / 1e6) };
+  const progressInWords = (share) =>
+    share < 1 ? `Loading Python: ${Math.floor(share * 100)}% of ${Math.round(plan.size / 1e6)} MB` : "Starting Python";
+
+  return { ask, stop, obstacle, progressInWords };
 })();

@@ -29,7 +29,7 @@ self.fetch = async (address, options) => {
 };
 const bytesOf = async (path) => (await fetch(new URL(`../${path}`, import.meta.url))).arrayBuffer();
 
-async function start({ folder, archives, size }) {
+async function start({ folder, info, archives, size }) {
   expected = size;
   const zips = Promise.all(archives.map(bytesOf));
   const indexURL = new URL(`../${folder}`, import.meta.url).href;
@@ -37,7 +37,7 @@ async function start({ folder, archives, size }) {
     ["pyodide.js", "pyodide.asm.js"].map((name) => import(indexURL + name)),
   );
   // With no packages listed, Pyodide has none to ask another host for.
-  const lockFileContents = { info: { python: "3.14" }, packages: {} };
+  const lockFileContents = { info, packages: {} };
   pyodide = await loadPyodide({ indexURL, createPyodideModule, lockFileContents, packageBaseUrl: indexURL });
   pyodide.setStdin({ error: true });
   for (const zip of await zips) pyodide.unpackArchive(zip, "zip", { extractDir: HOME });
