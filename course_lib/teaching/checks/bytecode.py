@@ -14,7 +14,8 @@ def unused_arguments(function: FunctionType) -> list[int]:
     [1]
     """
     code = function.__code__
-    read, overwritten, has_branched = set(code.co_cellvars), set(), False
+    read, has_branched = set(code.co_cellvars), False
+    overwritten: set[str] = set()
     for step in dis.get_instructions(code):
         has_branched |= step.opcode in dis.hasjrel
         # From Python 3.13, one instruction can be two, such as STORE_FAST_LOAD_FAST.
