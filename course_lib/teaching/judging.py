@@ -89,6 +89,9 @@ def not_attempted(name: str) -> str:
 def _judge_result(
     exercise: Exercise, observation: dict[str, Any], seed: int | str, ask: Ask | None
 ) -> Verdict:
+    if isinstance(key := observation["result"], str) and key in exercise.findings:
+        message = _lines(misplaced_inputs(exercise, observation)[0], exercise.findings[key])
+        return Verdict(Outcome.WRONG, 0.0, message, key, exercise.section)
     whole_result_of = cache(exercise.trial(seed).trusted_result_of)
     model = whole_result_of(exercise.reference) if exercise.properties else None
     try:
