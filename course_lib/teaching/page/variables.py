@@ -19,7 +19,7 @@ import numpy as np
 
 from course_lib.teaching.page import ABSENT
 
-LARGEST = 250_000  # bytes for one variable, since a phone downloads them all
+LARGEST = 1_000_000  # bytes for one variable, since a phone downloads them all
 # Each variable's pickle or, as text, why it stays behind.
 Packed = dict[str, bytes | str]
 _PORTABLE = {"numpy", "course_lib", "__main__", *sys.stdlib_module_names}
@@ -86,11 +86,10 @@ class _Packer(pickle.Pickler):
         if isinstance(value, ModuleType):
             _insist_on_portable(value.__name__)
             return "module", value.__name__
-        is_definition = isinstance(value, FunctionType | type)
-        module = (value if is_definition else type(value)).__module__ or "builtins"
-        if is_definition and module == "__main__":
+        module = getattr(value, "__module__", None) or type(value).__module__
+        if isinstance(value, FunctionType | type) and module == "__main__":
             return "source", _source_of(value)
-        if module.startswith("pandas") and hasattr(value, "to_numpy"):
+        if module.startswith("pandas") and hasattr(value, "to_numpy") and not callable(value):
             return "value", _without_pandas(value)
         _insist_on_portable(module)
         return None

@@ -21,6 +21,7 @@ class Box:
         return scale
 box = Box()
 x = np.arange(3.0)
+rng = np.random.default_rng(1)
 huge = np.zeros(10**6)
 """
 RIGHT = "def my_mse(y, y_hat):\n    return np.mean((np.array(y) - np.array(y_hat)) ** 2)"
@@ -49,6 +50,7 @@ def check(tmp_path):
     [
         ("pair[0](5), pair[1](5), box.size()", "(7, 10, 2)"),
         ("print(cars[cars['mpg'] > 1].make)", "['b']"),
+        ("print(rng.random())", str(np.random.default_rng(1).random())),
         ("huge.sum()", "no huge, because it is too large"),
         ("mpl.use", "no mpl, because it needs matplotlib"),
         ("a = 1\nb = x ^ 2", "Line 2: b = x ^ 2"),

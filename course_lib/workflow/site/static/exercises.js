@@ -39,6 +39,9 @@
     const ask = (request, onStart) =>
       sitePython.ask(request, { archives: [archive], onProgress, onStart }).finally(() => (loading.hidden = true));
 
+    // If this fails, the next check says why.
+    const preload = () => ask(null).catch(() => {});
+
     async function run() {
       if (isBusy) return;
       const code = box.value;
@@ -55,6 +58,8 @@
         if (outcome === "right") siteMemory.set(key("solved"), true);
       } catch (error) {
         say(error.message);
+        // Their code ended Python. Start another while they mend it.
+        if (!stop.hidden) preload();
       }
       if (document.activeElement === stop) check.focus();
       [isBusy, stop.hidden] = [false, true];
@@ -76,8 +81,7 @@
       siteMemory.set("last", lesson);
       refresh();
     });
-    // Python loads while they type. If that fails, the first check says why.
-    box.addEventListener("input", () => ask(null).catch(() => {}), { once: true });
+    box.addEventListener("input", preload, { once: true });
     check.addEventListener("click", run);
     stop.addEventListener("click", () => sitePython.stop());
     reset.addEventListener("click", () => {
