@@ -47,6 +47,11 @@ class _Formula(Loss):
             )
         return np.asarray(self.formula(y, y_hat), dtype=float)
 
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """A named loss is saved by its name, so that a result can be pickled."""
+        names = [name for name, loss in BY_NAME.items() if loss is self]
+        return (as_loss, (names[0],)) if names else super().__reduce_ex__(protocol)
+
 
 @dataclass(frozen=True)
 class QuantileLoss(Loss):

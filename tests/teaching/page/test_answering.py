@@ -21,6 +21,8 @@ class Box:
         return scale
 box = Box()
 x = np.arange(3.0)
+import course_lib as cl
+result = cl.cross_validate(cl.Linear(), np.arange(20.0), np.arange(20.0))
 rng = np.random.default_rng(1)
 huge = np.zeros(10**6)
 """
@@ -51,6 +53,7 @@ def check(tmp_path):
         ("pair[0](5), pair[1](5), box.size()", "(7, 10, 2)"),
         ("print(cars[cars['mpg'] > 1].make)", "['b']"),
         ("print(rng.random())", str(np.random.default_rng(1).random())),
+        ("print(f'MSE {result.mse:.1f}')", "MSE 0.0"),
         ("huge.sum()", "no huge, because it is too large"),
         ("mpl.use", "no mpl, because it needs matplotlib"),
         ("a = 1\nb = x ^ 2", "Line 2: b = x ^ 2"),
