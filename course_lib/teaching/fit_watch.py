@@ -107,7 +107,7 @@ def watching_fits() -> Iterator[FitWatch]:
     watch, other = FitWatch(), sys.gettrace()
     watched = {*_FITS, *_CUTS_FOLDS, "transform"}
 
-    def on_call(frame: FrameType, event: str, argument: Any) -> Any:
+    def on_call(frame: FrameType, event: Any, argument: Any) -> Any:
         theirs = other(frame, event, argument) if other else None
         return watch.called(frame) if frame.f_code.co_name in watched else theirs
 
