@@ -5,17 +5,35 @@ python bootstrap.py test [PYTEST ARGS]     run every test
 python bootstrap.py install                only install, with the developers' tools
 """
 
+import ast
 import hashlib
 import os
 import signal
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PIP = [PYTHON, "-m", "pip", "--disable-pip-version-check"]
+# uv does not read pip's settings, on which a campus network may depend.
+UV_NAMES = {"index-url": "UV_DEFAULT_INDEX", "cert": "SSL_CERT_FILE", "proxy": "ALL_PROXY"}
+
+
+def unsupported(version: tuple, platform: str) -> str:
+    """What is needed instead, where constraints.txt has no wheels. See tools/platforms.py."""
+    if platform == "win32" or platform.endswith(("i686", "armv7l")):
+        return "The course needs a 64-bit Python, and this one is 32-bit."
+    oldest, newest = (12, 14) if platform == "win-arm64" else (11, 15)
+    if (3, oldest) <= version <= (3, newest):
+        return ""
+    return (
+        f"On this computer the course needs Python 3.{oldest} to 3.{newest}, and this is "
+        f"{version[0]}.{version[1]}. Install one of those, and run this file with it."
+    )
 
 
 def install(extras: str) -> None:
@@ -26,15 +44,30 @@ def install(extras: str) -> None:
     enough = [path for path in ENVIRONMENT.glob("installed*") if path.name.endswith(extras)]
     if any(path.read_text() == fingerprint for path in enough):
         return
-    print("Installing into .venv. This takes a few minutes, once.", flush=True)
+    print("Installing into .venv. This is needed only once.", flush=True)
     try:
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     except subprocess.CalledProcessError:
         sys.exit("This Python cannot make environments. On Debian or Ubuntu, install python3-venv.")
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "-c", "constraints.txt", "-e", f".{extras}"], cwd=ROOT):
-        sys.exit("The installation failed for the reason above. Run this again to resume it.")
+    pinned = ["install", "--quiet", "-c", "constraints.txt"]
+    uv = [PYTHON, "-m", "uv", "pip", *pinned, "--python", PYTHON, "-e", f".{extras}"]
+    uv += ["--compile-bytecode"] if extras else []
+    for command, variables in ([*PIP, *pinned, "uv"], {}), (uv, pip_settings()):
+        if subprocess.call(command, cwd=ROOT, env={**variables, **os.environ}):
+            sys.exit("The installation failed for the reason above. Run this again to resume it.")
     receipt.write_text(fingerprint)
+    if not extras:  # The learner need not wait for this, and it makes later imports quicker.
+        hushed = dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)
+        subprocess.Popen([PYTHON, "-m", "compileall", "-q", ENVIRONMENT], **hushed)
+
+
+def pip_settings() -> dict:
+    """Under uv's names. Like pip, it should trust the certificates that the system trusts."""
+    listed = subprocess.check_output([*PIP, "config", "list"], text=True).splitlines()
+    pairs = sorted((line.split("=", 1) for line in listed), key=lambda p: p[0].startswith(":env:"))
+    settings = {key.rpartition(".")[2]: ast.literal_eval(value) for key, value in pairs}
+    given = {UV_NAMES[name]: settings[name] for name in UV_NAMES if name in settings}
+    return {"UV_SYSTEM_CERTS": "1", **given}
 
 
 def run(*arguments: str) -> None:
@@ -46,11 +79,11 @@ def run(*arguments: str) -> None:
 
 
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this file meets whatever Python the user has)
-        sys.exit(f"The course needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     action = sys.argv[1] if sys.argv[1:] else ""
     if action in ("-h", "--help"):
         print(__doc__)
+    elif needed := unsupported(sys.version_info[:2], sysconfig.get_platform()):
+        sys.exit(needed)
     elif action == "install":
         install("[test,dev]")
     elif action == "test":
