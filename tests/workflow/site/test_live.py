@@ -206,7 +206,7 @@ def test_progress_is_remembered_and_an_endless_loop_is_stopped(tab, address):
     press_check(tab, "pull", "while True: pass")
     expect(tab.get_by_role("progressbar")).to_be_visible()
     tab.get_by_role("button", name="Stop").wait_for()
-    tab.clock.fast_forward(10_000)
+    tab.clock.fast_forward(25_000)
     expect(status_of(tab, "pull")).to_contain_text("endless loop")
     solution = solution_code(EXERCISES[3, "two_errors"])
     assert verdict(tab, "two_errors", solution).startswith("Right.")

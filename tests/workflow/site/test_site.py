@@ -151,7 +151,9 @@ def test_maths_is_typeset_in_the_sites_own_font(visit):
 @pytest.mark.parametrize("path", PAGES)
 def test_no_latex_or_markdown_is_left_showing(site, path):
     texts = parsed(site / path).main.find_all(string=True)
-    prose = " ".join(text for text in texts if not text.find_parent(["code", "pre", "style"]))
+    prose = " ".join(
+        text for text in texts if not text.find_parent(["code", "pre", "style", "script"])
+    )
     assert re.findall(r"\\[a-z]{2,}|\$[^\d\s].{,20}|\*\*\w+|`\w+`", prose) == []
 
 

@@ -1,10 +1,10 @@
 // The page's one way to Python: `await sitePython.ask({ kind, ... })`. Nothing loads until then.
 const sitePython = (() => {
-  const PATIENCE_SECONDS = 10;
+  const PATIENCE_SECONDS = { least: 10, most: 25 };
   const address = new URL("worker.js", document.currentScript.src);
   const plan = JSON.parse(document.getElementById("site-python").textContent);
   const watchers = new Set();
-  let worker, pending;
+  let worker, pending, downloadedAt, patience;
   let queue = Promise.resolve();
 
   // Why nothing can be asked, or "".
@@ -25,8 +25,10 @@ const sitePython = (() => {
   const couldNotLoad = (cause) => stop(`Python could not be loaded (${cause}). Check your connection, and try again.`);
 
   function hear({ data }) {
-    if ("loaded" in data) watchers.forEach((watch) => watch(data.loaded));
-    else if ("done" in data) pending.resolve(data.done);
+    if ("loaded" in data) {
+      downloadedAt = performance.now();
+      watchers.forEach((watch) => watch(data.loaded));
+    } else if ("done" in data) pending.resolve(data.done);
     else if ("unloaded" in data) couldNotLoad(data.unloaded);
     else stop(`Python itself stopped, as it does when memory runs out: ${data.crashed.trim().split("\n").pop()}`);
   }
@@ -43,14 +45,17 @@ const sitePython = (() => {
       worker.onerror = (event) => (event.preventDefault(), couldNotLoad(event.message ?? "worker.js"));
       watchers.forEach((watch) => watch(0));
       await send({ plan });
+      // A device that is slow to start Python is slow to judge, and must not blame the learner.
+      const starting = Math.round((performance.now() - downloadedAt) / 1000);
+      patience = Math.min(Math.max(starting, PATIENCE_SECONDS.least), PATIENCE_SECONDS.most);
     }
     await send({ archives });
     if (!request) return;
     onStart?.();
     const endless =
-      `Stopped after ${PATIENCE_SECONDS} seconds. Your code may have an endless loop: ` +
+      `Stopped after ${patience} seconds. Your code may have an endless loop: ` +
       "look for a while whose condition never becomes false.";
-    const timer = setTimeout(stop, PATIENCE_SECONDS * 1000, endless);
+    const timer = setTimeout(stop, patience * 1000, endless);
     return send({ request }).finally(() => clearTimeout(timer));
   }
 
