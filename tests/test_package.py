@@ -1,12 +1,15 @@
 """The wheel, built beside private files and used away from the checkout."""
 
+import io
 import shutil
 import sys
 import zipfile
 
+import nbformat
 import pytest
 
 from course_lib.workflow import materials
+from course_lib.workflow.site import package
 from tests.commands import run
 
 PRIVATE = [
@@ -22,7 +25,7 @@ PRIVATE = [
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     checkout = tmp_path_factory.mktemp("checkout")
-    for folder in ("course_lib", "notebooks", "assignments/source", "docs"):
+    for folder in ("course_lib", "notebooks", "assignments/source", "assignments/earlier", "docs"):
         shutil.copytree(materials.ROOT / folder, checkout / folder)
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(materials.ROOT / name, checkout)
@@ -53,3 +56,19 @@ def test_the_wheel_makes_a_whole_workspace_away_from_the_checkout(wheel, tmp_pat
     assert printed.strip() == f"{tmp_path / 'installed/course_lib/materials'} 392"
     made = {path.name for path in (tmp_path / "work").rglob("*.ipynb")}
     assert made == {p.name for p in materials.lesson_notebooks() + materials.assignment_notebooks()}
+
+
+def test_the_site_packs_the_same_wheel_from_a_checkout_and_from_an_installation(wheel, tmp_path):
+    wheel.extractall(tmp_path / "installed")
+    script = (
+        "from course_lib.workflow.site import package as p;"
+        "open(p.WHEEL, 'wb').write(p.wheel(p.public_sources()))"
+    )
+    run(sys.executable, "-c", script, cwd=tmp_path, PYTHONPATH=str(tmp_path / "installed"))
+    from_checkout = io.BytesIO(package.wheel(package.public_sources()))
+    for file in (from_checkout, tmp_path / package.WHEEL):
+        with zipfile.ZipFile(file) as packed:
+            assert sorted(packed.namelist()) == sorted(wheel.namelist())
+            for name in filter(lambda name: name.startswith("course_lib/"), wheel.namelist()):
+                read = nbformat.reads if name.endswith(".ipynb") else lambda content, _: content
+                assert read(packed.read(name), 4) == read(wheel.read(name), 4), name

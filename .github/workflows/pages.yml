@@ -7,6 +7,7 @@ on:
 
 permissions:
   contents: read
+  pages: read
 
 concurrency:
   group: pages
@@ -23,7 +24,11 @@ jobs:
           cache: pip
           cache-dependency-path: constraints.txt
       - run: pip install --constraint constraints.txt .
-      - run: course site _site
+      - id: pages
+        uses: actions/configure-pages@v5
+      - run: course site _site --url "$ADDRESS"
+        env:
+          ADDRESS: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v3
         with:
           path: _site

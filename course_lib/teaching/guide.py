@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from course_lib.teaching import lessons, practice, progress_log
-from course_lib.teaching.display.listings import show_code, solution_code
+from course_lib.teaching.display.listings import show_code, worked_solution
 from course_lib.teaching.display.live import assets_html, live_html
 from course_lib.teaching.display.notices import publish, show_notice, show_verdict
 from course_lib.teaching.display.practice import form_html, working_lines
@@ -83,7 +83,7 @@ class Lesson:
 
     def solution(self, name: str) -> None:
         if exercise := self._find(name):
-            show_code(solution_code(exercise))
+            show_code(worked_solution(exercise))
 
     def vote(self, name: str) -> None:
         """Ask for a prediction. The rest of the section is hidden until it is made or skipped."""

@@ -34,3 +34,8 @@ def assignment_notebooks() -> list[Path]:
     return [
         path for folder in sorted(ASSIGNMENT_SOURCES.glob("[!.]*")) for path in notebooks_in(folder)
     ]
+
+
+def pictures_in_docs() -> list[Path]:
+    kinds = (".png", ".svg", ".jpg", ".gif", ".webp")
+    return sorted(file for file in DOCS.rglob("*") if file.suffix in kinds)

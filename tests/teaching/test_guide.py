@@ -1,9 +1,14 @@
+import ast
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
 import course_lib as cl
+from course_lib.teaching import lessons
 from course_lib.teaching.display import notices
+from course_lib.teaching.display.listings import worked_solution
+from course_lib.teaching.judging import Outcome, check
 
 
 @pytest.fixture
@@ -62,3 +67,13 @@ def test_an_explorer_draws_each_setting_once_and_opens_on_the_start(shown):
 def test_an_explorer_refuses_too_many_frames_before_drawing():
     with pytest.raises(ValueError, match="200 settings"):
         cl.explore(print, "Too many.", a=range(20), b=range(20))
+
+
+def test_a_solution_that_works_out_a_value_gives_one_that_passes():
+    exercises = [each for number in range(18) for each in lessons.content(number).EXERCISES]
+    values = {each.name: each for each in exercises if not each.probe}
+    given = {name: worked_solution(values[name]).partition("# This gives ")[2] for name in values}
+    worked_out = [name for name in given if given[name]]
+    assert 0 < len(worked_out) < len(values)
+    for name in worked_out:
+        assert check(values[name], ast.literal_eval(given[name])).outcome is Outcome.RIGHT, name

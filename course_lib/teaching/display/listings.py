@@ -4,7 +4,10 @@ import ast
 import inspect
 import textwrap
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
+
+import numpy as np
 
 from course_lib.teaching.display.notices import publish
 from course_lib.teaching.exercise import Exercise
@@ -39,6 +42,36 @@ def solution_code(exercise: Exercise, implementation: Callable[..., Any] | None 
         return f"def {exercise.name}({arguments}):\n{body}"
     steps, _, result = f"\n{textwrap.dedent(body)}".rpartition("\nreturn ")
     return f"{steps}\n{exercise.name} = {result}".strip()
+
+
+def worked_solution(exercise: Exercise) -> str:
+    """The solution's code and, where it works out a value, a comment that gives the value."""
+    code = solution_code(exercise)
+    if exercise.probe:
+        return code
+    with suppress(ValueError, SyntaxError):
+        ast.literal_eval(code.rpartition(f"{exercise.name} = ")[2])
+        return code
+    return f"{code}\n# This gives {_in_short(exercise.reference())}"
+
+
+def _in_short(value: Any) -> str:
+    """Seven digits, so that a number copied from here is within a check's tolerance.
+
+    >>> _in_short({"mse": 2 / 3, "rows": np.array([1, 2]), "pair": (0.5, "a")})
+    "{'mse': 0.6666667, 'rows': [1, 2], 'pair': (0.5, 'a')}"
+    """
+    match value.tolist() if isinstance(value, np.ndarray | np.generic) else value:
+        case float(number):
+            return f"{number:.7g}"
+        case dict(parts):
+            return "{" + ", ".join(f"{key!r}: {_in_short(parts[key])}" for key in parts) + "}"
+        case list(items):
+            return f"[{', '.join(map(_in_short, items))}]"
+        case tuple(items):
+            return f"({', '.join(map(_in_short, items))})"
+        case other:
+            return repr(other)
 
 
 def _definition(code: str) -> ast.FunctionDef | ast.ClassDef:

@@ -17,9 +17,11 @@ _ATTRIBUTES = """
     accent columnalign display displaystyle fence form largeop linethickness lspace mathvariant
     maxsize minsize movablelimits rspace scriptlevel separator stretchy width
 """
-# Left as the converter writes them, a mean's bar looks like a dot, and the rest are badly spaced.
+# Left as the converter writes them, a mean's bar looks like a dot, a hat is as big as its letter,
+# and the rest are badly spaced.
 _TOUCH_UPS = {
     "&#x000AF;": "&#x0203E;",
+    "<mo>&#x0005E;</mo></mover>": '<mo stretchy="false">&#x002C6;</mo></mover>',
     "<mi>&#x000B1;</mi>": "<mo>&#x000B1;</mo>",
     "<mi>log</mi>": '<mo lspace="0.17em" rspace="0.17em">log</mo>',
     "&#x00028;</mo><mo>&#x02212;": '&#x00028;</mo><mo form="prefix">&#x02212;',

@@ -14,9 +14,11 @@ from bs4.element import NavigableString
 from PIL import Image
 
 from course_lib.workflow.site.contents import Page
+from course_lib.workflow.site.plain_maths import plain_text
 
 _HEADINGS = ("h1", "h2", "h3")
 _WORDY_ROW = 80  # characters
+_AFTER_BRACKET = re.compile(r"(?<=[(\[])(?![)\]])")
 _EMBEDDED = "data:image/png;base64,"
 
 
@@ -26,6 +28,8 @@ class Section:
     anchor: str
     heading: str
     text: str = ""
+    terms: list[str] = field(default_factory=list)  # what it sets in bold, and so defines
+    formulas: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,10 @@ def make_article(page: Page, html: str) -> Article:
     for corner in soup.select("th:empty"):
         corner.name = "td"
     pictures = dict(_move_out(image) for image in soup.select(f'img[src^="{_EMBEDDED}"]'))
-    return Article(page, str(soup), _sections(soup), pictures)
+    sections = _sections(soup)
+    _mark_optional(soup)
+    _prepare_to_wrap(soup)
+    return Article(page, str(soup), sections, pictures)
 
 
 def slug(heading: str) -> str:
@@ -86,7 +93,7 @@ def _retarget(link: Tag, page: Page) -> None:
         # Jupyter's anchors keep the heading's capitals and punctuation.
         link["href"] = address._replace(path=path, fragment=slug(address.fragment)).geturl()
     else:
-        link.unwrap()  # Source code and assignments are not on the site.
+        link.unwrap()  # Source code and assignments' sources are not on the site.
 
 
 def _label_cells_if_wordy(table: Tag) -> None:
@@ -125,9 +132,33 @@ def _sections(soup: BeautifulSoup) -> list[Section]:
     """The prose under each heading. A lesson's code, outputs and answers are not searched."""
     sections: list[Section] = []
     for block in soup.find_all(True, recursive=False):
-        text = re.sub(r"\s+", " ", block.get_text()).strip()
         if block.name in _HEADINGS:
-            sections.append(Section(int(block.name[1]), str(block["id"]), text))
+            sections.append(Section(int(block.name[1]), str(block["id"]), plain_text(block)))
         elif sections and not block.has_attr("data-unsearched"):
-            sections[-1].text += f"{text} "
+            sections[-1].text += f"{plain_text(block)} "
+            sections[-1].terms += map(plain_text, block.find_all("strong"))
+            sections[-1].formulas += map(plain_text, block.find_all("math"))
     return sections
+
+
+def _prepare_to_wrap(soup: BeautifulSoup) -> None:
+    """On a phone code wraps, at best after a bracket. Printed columns must not, and scroll."""
+    for code in soup.select("pre > code"):
+        for text in code.find_all(string=_AFTER_BRACKET, recursive=False):
+            pieces = _AFTER_BRACKET.split(text)
+            text.replace_with(*[x for piece in pieces for x in (soup.new_tag("wbr"), piece)][1:])
+    for printed in soup.select("pre.printed"):
+        if sum("  " in line for line in printed.get_text().splitlines()) > 1:
+            printed["class"] = "printed aligned"
+
+
+def _mark_optional(soup: BeautifulSoup) -> None:
+    """Block by block, because a vote hides the article's children as far as the next heading."""
+    for heading in soup.select(":is(h2, h3)[id^=optional-]"):
+        for block in heading.find_next_siblings(True):
+            if block.name in _HEADINGS and block.name <= heading.name:
+                break
+            if block.name in _HEADINGS:
+                block["class"] = "optional"
+            else:
+                block.wrap(soup.new_tag("div", attrs={"class": "optional"}))

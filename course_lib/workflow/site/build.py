@@ -15,26 +15,36 @@ from bs4 import BeautifulSoup
 from course_lib.workflow import materials
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.html.markdown import trusted_markdown
-from course_lib.workflow.notebook.files import read_notebook
-from course_lib.workflow.notebook.handout import without_outputs
 from course_lib.workflow.site import assets, contents, folder, live, render
 from course_lib.workflow.site.article import Article, make_article
 from course_lib.workflow.site.contents import Guide, Lesson, Page
+from course_lib.workflow.site.downloads import Downloads, site_address
+from course_lib.workflow.site.glossary import linked_to_sections
 from course_lib.workflow.site.lesson_page import lesson_article
 from course_lib.workflow.site.reference import reference_markdown
+from course_lib.workflow.site.search import search_index
+from course_lib.workflow.site.slides import slides_of
 
 FRONT = Page("index.html", "Will It Predict?")
 SEARCH = Page("search.html", "Search")
+GLOSSARY = "docs/glossary.html"
 SHOWCASE = 3  # the lesson whose explorer is on the front page
 MOST_WORKERS = 6  # Each holds its own copy of the libraries.
 
 
-def build_site(out: Path, on_lesson: Callable[[str], None], warn: Callable[[str], None]) -> Path:
+def build_site(
+    out: Path, on_lesson: Callable[[str], None], warn: Callable[[str], None], url: str | None = None
+) -> Path:
     """Build the site in `out` and give its front page. Each lesson is reported once it has run."""
-    lessons, guides = contents.lessons(), contents.guides(reference_markdown())
-    files = assets.static_files() | _downloads(lessons) | _pictures_in_docs()
+    lessons = contents.lessons()
+    downloads = Downloads(lessons, "" if url is None else site_address(url))
+    guides = contents.guides(
+        reference=reference_markdown(), assignments=downloads.assignments_page(lessons)
+    )
+    files = assets.static_files() | downloads.files | _pictures_in_docs()
     # Before the slow part, and not only after it.
-    folder.refuse_clashes(out, [*files, *(p.path for p in (FRONT, SEARCH, *lessons, *guides))])
+    pages = [FRONT, SEARCH, *lessons, *guides, *(lesson.slides for lesson in lessons)]
+    folder.refuse_clashes(out, [*files, *(page.path for page in pages)])
 
     try:
         python = live.python_for_pages()
@@ -48,12 +58,22 @@ def build_site(out: Path, on_lesson: Callable[[str], None], warn: Callable[[str]
         articles[article.page] = article
         files |= article.pictures | article.archives
         on_lesson(article.page.title)
-    articles |= {guide: make_article(guide, trusted_markdown(guide.markdown)) for guide in guides}
+    for guide in guides:
+        article = make_article(guide, downloads.with_command(trusted_markdown(guide.markdown)))
+        is_glossary = guide.path == GLOSSARY
+        articles[guide] = linked_to_sections(article, articles.values()) if is_glossary else article
 
     notebooks = {lesson: json.loads(files[lesson.download]) for lesson in lessons}
-    files |= _pages(lessons, guides, articles, python=python.plan, notebooks=notebooks)
+    files |= _pages(
+        lessons,
+        guides,
+        articles,
+        python=python.plan,
+        notebooks=notebooks,
+        handouts=downloads.handouts,
+    )
     searched = [*lessons, *(guide for guide in guides if not guide.is_teaching_note)]
-    files["static/sections.js"] = assets.search_index(articles[page] for page in searched)
+    files["static/sections.js"] = search_index([articles[page] for page in searched])
     folder.write_site(out, files)
     return out / FRONT.path
 
@@ -78,6 +98,11 @@ def _pages(
         return render(template, page=page, root=root, **shared, **values).encode()
 
     pages = {page.path: filled("article.html", page, article=articles[page]) for page in articles}
+    for lesson in lessons:
+        slides = slides_of(articles[lesson].html)
+        pages[lesson.slides.path] = filled(
+            "slides.html", lesson.slides, lesson=lesson, slides=slides
+        )
     showcase = next(lesson for lesson in lessons if lesson.number == SHOWCASE)
     explorer = _explorer(articles[showcase])
     pages[FRONT.path] = filled("front.html", FRONT, showcase=showcase, explorer=explorer)
@@ -96,14 +121,8 @@ def _explorer(article: Article) -> str:
     return str(explorer).replace('src="../', 'src="')
 
 
-def _downloads(lessons: Sequence[Lesson]) -> dict[str, bytes]:
-    cleared = {lesson.download: without_outputs(read_notebook(lesson.source)) for lesson in lessons}
-    return {path: json.dumps(notebook, indent=1).encode() for path, notebook in cleared.items()}
-
-
 def _pictures_in_docs() -> dict[str, bytes]:
     return {
         f"docs/{file.relative_to(materials.DOCS).as_posix()}": file.read_bytes()
-        for file in materials.DOCS.rglob("*")
-        if file.suffix in (".png", ".svg", ".jpg", ".gif", ".webp")
+        for file in materials.pictures_in_docs()
     }

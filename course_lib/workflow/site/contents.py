@@ -18,7 +18,7 @@ PARTS = {
 }
 # A guide that is not named here goes on the last shelf.
 SHELVES = {
-    "Get going": "install learning",
+    "Get going": "install assignments learning",
     "Look it up": "glossary which-method data own-data library trees reference",
     "For instructors": (
         "teaching grading regrading lms marking nbgrader isolation writing-exercises teaching-notes"
@@ -49,6 +49,10 @@ class Lesson(Page):
     def download(self) -> str:
         return f"notebooks/{self.source.name}"
 
+    @property
+    def slides(self) -> Page:
+        return Page(f"present/{self.source.stem}.html", f"Presenting {self.title}")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Guide(Page):
@@ -63,14 +67,14 @@ def lessons() -> list[Lesson]:
     return [_lesson(source) for source in materials.lesson_notebooks()]
 
 
-def guides(reference: str) -> list[Guide]:
-    """Every page of the manual, with the library's reference, in the navigation's order."""
+def guides(**made: str) -> list[Guide]:
+    """The manual's pages and those `made` for the site, in the navigation's order."""
     texts = {
         source.relative_to(materials.DOCS).with_suffix("").as_posix(): source.read_text("utf-8")
         for source in sorted(materials.DOCS.rglob("*.md"))
         if ".ipynb_checkpoints" not in source.parts
     }
-    texts |= {"reference": reference, "teaching-notes": _list_of_notes(texts)}
+    texts |= made | {"teaching-notes": _list_of_notes(texts)}
     shelf_of = {name: shelf for shelf, names in SHELVES.items() for name in names.split()}
     for name in texts:
         shelf_of.setdefault(name, "" if name.startswith("teaching-notes/") else [*SHELVES][-1])

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from course_lib.teaching import lessons
-from course_lib.teaching.display.listings import solution_code
+from course_lib.teaching.display.listings import worked_solution
 from course_lib.teaching.page import variables
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.site import live, render
@@ -42,6 +42,6 @@ def _mark_exercises(cells: list[dict[str, Any]], lesson_number: int) -> list[dic
             blank=checks[-1]["source"].replace(call, "").strip(),
             needs=live.library_needed(exercise),
             hints=exercise.hints,
-            solution=solution_code(exercise),
+            solution=worked_solution(exercise),
         )
     return [cell for cell in code if "solution" in cell]

@@ -1,4 +1,5 @@
 import pytest
+from bs4 import BeautifulSoup
 
 from course_lib.workflow.html.markdown import trusted_markdown
 from course_lib.workflow.site.article import make_article
@@ -43,3 +44,16 @@ def test_only_a_wordy_tables_cells_carry_their_headings():
     table = "| Word | Means |\n|---|---|\n| fold | {} |"
     assert '<td data-heading="Means">a part' in article(table.format("a part " * 20)).html
     assert "data-heading" not in article(table.format("a part")).html
+
+
+def test_an_optional_section_runs_to_the_next_heading_of_its_level():
+    page = article("## Optional: more\n\nA.\n\n### Exercise\n\nB.\n\n## Core\n\nC.")
+    marked = BeautifulSoup(page.html, "html.parser").select(".optional")
+    assert [block.get_text() for block in marked] == ["A.", "Exercise", "B."]
+
+
+def test_code_that_may_wrap_is_still_the_same_code():
+    code = "f(x[0], g())[1] < 2\n"
+    html = article(f"```python\n{code}```").html
+    assert "f(<wbr/>x[" in html
+    assert BeautifulSoup(html, "html.parser").pre.get_text() == code

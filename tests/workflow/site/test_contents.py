@@ -6,7 +6,7 @@ def test_a_guide_that_nobody_listed_gets_a_place(tmp_path, monkeypatch):
     (tmp_path / "aardvark.md").write_text("# On `aardvarks`\n")
     (tmp_path / "install.md").write_text("# Installing\n")
     monkeypatch.setattr(materials, "DOCS", tmp_path)
-    first, *_, last = contents.guides("# Reference")
+    first, *_, last = contents.guides(reference="# Reference")
     assert (first.title, first.group) == ("Installing", "Get going")
     assert (last.path, last.title) == ("docs/aardvark.html", "On aardvarks")
     assert last.group in contents.SHELVES

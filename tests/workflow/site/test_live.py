@@ -3,10 +3,7 @@
 import json
 import os
 import re
-import threading
 import zipfile
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote
 
 import nbformat
@@ -22,6 +19,7 @@ from course_lib.teaching.display.notices import collected, show_verdict
 from course_lib.teaching.judging import check_in
 from course_lib.workflow import materials
 from tests.browser import chromium, serious_findings
+from tests.workflow.site.built import serving
 
 PAGES = {int(p.name[:2]): f"notebooks/{p.stem}.html" for p in materials.lesson_notebooks()}
 EXERCISES = {(n, each.name): each for n in PAGES for each in lessons.content(n).EXERCISES}
@@ -29,25 +27,13 @@ SKIP_VOTES = "document.querySelectorAll('.wip-skip').forEach(skip => skip.click(
 SLOW = 120_000  # ms, for a busy machine
 
 
-class Handler(SimpleHTTPRequestHandler):
-    """It knows no type for WebAssembly, as many servers do not."""
-
-    def guess_type(self, path):
-        return "application/octet-stream" if path.endswith(".wasm") else super().guess_type(path)
-
-    def log_message(self, *args):
-        pass
-
-
 @pytest.fixture(scope="module")
 def address(site):
     if not (site / "python").exists():
         reason = "The browser's Python could not be fetched: `course site` says why."
         pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=site.parent)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{quote(site.name)}/"
-        server.shutdown()
+    with serving(site.parent) as server:
+        yield f"{server}{quote(site.name)}/"
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from course_lib.workflow.errors import CourseError
-from course_lib.workflow.site import contents, runtime
+from course_lib.workflow.site import contents, package, runtime
 from course_lib.workflow.site.build import build_site
 
 WRITES = (sys.executable, "-c", "open('it.tgz', 'w').write('whole')")
@@ -40,7 +40,8 @@ def test_a_failure_names_its_cause_and_keeps_nothing(cache, change, cause):
 def test_without_npm_the_readable_site_is_built(tmp_path, monkeypatch):
     showcase, warnings = [each for each in contents.lessons() if each.number == 3], []
     monkeypatch.setattr(contents, "lessons", lambda: showcase)
-    monkeypatch.setattr(contents, "guides", lambda reference: [])
+    monkeypatch.setattr(contents, "guides", lambda **made: [])
+    monkeypatch.setattr(package, "public_sources", dict)
     monkeypatch.setenv("PATH", str(tmp_path))
     build_site(tmp_path / "site", print, warnings.append)
     assert "`npm` is not installed" in warnings[0]

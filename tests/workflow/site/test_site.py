@@ -1,4 +1,4 @@
-"""`course site`, then every page in a real browser."""
+"""`course site`, then its pages in a real browser."""
 
 import re
 from functools import cache
@@ -8,7 +8,6 @@ from urllib.request import url2pathname
 
 import nbformat
 import pytest
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 import course_lib as cl
@@ -16,51 +15,31 @@ from course_lib import teaching
 from course_lib.teaching import lessons, progress_log
 from course_lib.teaching.quiz import dealt
 from course_lib.workflow import materials
-from tests.browser import chromium, serious_findings
+from tests.browser import serious_findings
 from tests.commands import run
+from tests.workflow.site.built import OVERFITTING, PHONE, parsed
 
 LESSONS = {f"notebooks/{path.stem}.html": path for path in materials.lesson_notebooks()}
 GUIDES = [
     f"docs/{path.relative_to(materials.DOCS).with_suffix('.html').as_posix()}"
     for path in sorted(materials.DOCS.rglob("*.md"))
 ]
-MADE = ["index.html", "search.html", "docs/reference.html", "docs/teaching-notes.html"]
+MADE = [
+    "index.html",
+    "search.html",
+    "docs/reference.html",
+    "docs/teaching-notes.html",
+    "docs/assignments.html",
+]
 PAGES = [*MADE, *LESSONS, *GUIDES]
-OVERFITTING = "notebooks/03_overfitting.html"
-PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1400, "height": 900}
-LOAD_PICTURES = "Promise.all([...document.images].map(i => (i.loading = 'eager', i.decode())))"
+SLIDES = [path.replace("notebooks/", "present/") for path in LESSONS]
+# axe-core is slow, and what it looks for comes from the templates: so, some pages of each kind.
+AUDITED = re.compile(r"index|search|/(01|03|17)_|install|assignments|which-method|notes/03")
+LOAD_PICTURES = """Promise.all([...document.querySelectorAll(':not(.wip-frame[hidden]) > img')]
+    .map(image => (image.loading = 'eager', image.decode())))"""
+CODE_OUT_OF_SIGHT = """[...document.querySelectorAll('pre:not(.aligned)')]
+    .filter(code => code.scrollWidth > code.clientWidth).map(code => code.textContent)"""
 NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched.new_context(offline=True)
-
-
-@pytest.fixture
-def visit(site, browser):
-    """Opens a page. The test fails on any outside request, failed request or script error."""
-    tab, faults = browser.new_page(), []
-    inside = site.as_uri() + "/"
-    tab.on("request", lambda sent: sent.url.startswith(inside) or faults.append(sent.url))
-    tab.on("requestfailed", lambda sent: "ABORTED" in sent.failure or faults.append(sent.url))
-    tab.on("pageerror", faults.append)
-    tab.on("console", lambda line: line.type == "error" and faults.append(line.text))
-
-    def open_page(path, viewport=DESKTOP):
-        tab.set_viewport_size(viewport)
-        tab.goto(inside + path)
-        return tab
-
-    yield open_page
-    tab.close()
-    assert faults == []
-
-
-@cache
-def parsed(file):
-    return BeautifulSoup(file.read_text("utf-8"), "html.parser")
 
 
 @cache
@@ -80,11 +59,14 @@ def linked(file):
 def test_a_page_loads_offline_fits_a_phone_and_is_accessible(visit, path):
     tab = visit(path, PHONE)
     tab.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+    tab.evaluate("document.querySelectorAll('.wip-vote').forEach(vote => vote.dataset.answer = '')")
     tab.evaluate(LOAD_PICTURES)
     tab.evaluate(NEXT_FRAME)
     assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     assert tab.locator("h1").count() == 1
-    assert serious_findings(tab) == []
+    assert tab.evaluate(CODE_OUT_OF_SIGHT) == []
+    if AUDITED.search(path):
+        assert serious_findings(tab) == []
 
 
 @pytest.mark.parametrize("path", ["index.html", "search.html?q=fold", OVERFITTING])
@@ -96,7 +78,7 @@ def test_each_kind_of_page_is_accessible_on_a_dark_desktop(visit, path):
     assert serious_findings(tab) == []
 
 
-@pytest.mark.parametrize("path", PAGES)
+@pytest.mark.parametrize("path", [*PAGES, *SLIDES])
 def test_links_lead_somewhere(site, path):
     broken = [
         (target, anchor)
@@ -109,9 +91,10 @@ def test_links_lead_somewhere(site, path):
 
 
 def test_the_front_page_leads_to_every_page(site):
-    starts = ["index.html", "docs/teaching-notes.html"]
+    starts = ["index.html", "docs/teaching-notes.html", *LESSONS]
     reached = {target for start in starts for target, _ in linked(site / start)}
-    assert reached == set(site.rglob("*.html")) == {site / path for path in PAGES}
+    reached = {target for target in reached if target.suffix == ".html"}
+    assert reached == set(site.rglob("*.html")) == {site / path for path in [*PAGES, *SLIDES]}
 
 
 @pytest.mark.parametrize("path", ["index.html", OVERFITTING])
@@ -151,28 +134,9 @@ def test_maths_is_typeset_in_the_sites_own_font(visit):
 @pytest.mark.parametrize("path", PAGES)
 def test_no_latex_or_markdown_is_left_showing(site, path):
     texts = parsed(site / path).main.find_all(string=True)
-    prose = " ".join(
-        text for text in texts if not text.find_parent(["code", "pre", "style", "script"])
-    )
+    not_prose = ["code", "pre", "script", "style", "textarea"]
+    prose = " ".join(text for text in texts if not text.find_parent(not_prose))
     assert re.findall(r"\\[a-z]{2,}|\$[^\d\s].{,20}|\*\*\w+|`\w+`", prose) == []
-
-
-def test_search_finds_a_term_and_leads_to_it(visit):
-    tab = visit(OVERFITTING)
-    tab.get_by_role("searchbox").fill("Noise floor")
-    tab.keyboard.press("Enter")
-    expect(tab.locator("#results")).to_contain_text("03 · Overfitting")
-    tab.locator("#results a").first.click()
-    expect(tab).to_have_url(re.compile("glossary.html#noise-floor$"))
-    expect(tab.locator("#noise-floor")).to_be_in_viewport()
-
-
-def test_search_as_you_type_treats_the_query_as_text(visit):
-    tab = visit("search.html", PHONE)
-    tab.get_by_role("searchbox").fill("cross_validate")
-    expect(tab.locator("#results a").first).to_have_text("cl.cross_validate")
-    tab.get_by_role("searchbox").fill("<b>(qqq[")
-    expect(tab.get_by_role("status")).to_have_text("0 sections for “<b>(qqq[”.")
 
 
 @pytest.mark.parametrize("path", LESSONS)
@@ -190,6 +154,7 @@ def test_a_lesson_has_its_figures_exercises_quiz_and_notebook(site, path):
 
     download = nbformat.read(site / "notebooks" / page.select_one("a[download]")["href"], 4)
     nbformat.validate(download)
+    assert "%pip install" in download.cells.pop(1).source
     assert [cell.source for cell in download.cells] == [cell.source for cell in source.cells]
     assert not any(cell.get("outputs") for cell in download.cells)
 
@@ -199,7 +164,7 @@ def test_the_reference_has_every_public_name(site):
     assert headings == {f"cl.{name}" for name in [*cl.__all__, *teaching.HOMES, "colors"]}
 
 
-def test_no_assignments_solution_is_published(site):
+def test_no_page_or_handout_shows_an_assignments_solution(site):
     def squeezed(text):
         return re.sub(r"\W", "", text)
 
@@ -213,7 +178,7 @@ def test_no_assignments_solution_is_published(site):
     long_enough_to_be_no_accident = [solution for solution in solutions if len(solution) > 60]
     assert long_enough_to_be_no_accident
     assert [solution for solution in long_enough_to_be_no_accident if solution in pages] == []
-    assert {file.name for file in site.rglob("*.ipynb")} == {p.name for p in LESSONS.values()}
+    assert not any(b"BEGIN SOLUTION" in file.read_bytes() for file in site.rglob("*.ipynb"))
 
 
 def test_quiz_keys_are_off_the_learners_path(site):
