@@ -6,10 +6,13 @@ The steps are the lesson's, with its line as the one candidate.
 """
 
 import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LogisticRegression
 
 import course_lib as cl
 from benchmarks.verdicts import NOISES, Noise
@@ -71,6 +74,38 @@ def wins_on_a_walk(n: int, repeats: int, effect: float = 0) -> float:
     return wins / repeats
 
 
+def range_coverage(noise: Noise, n: int, repeats: int) -> float:
+    """The share of new rows within the range of the line that is refitted to all the rows."""
+    shares = []
+    for rng in np.random.default_rng(0).spawn(repeats):
+        x = rng.normal(size=n + 1000)
+        y = x + noise(rng, len(x))
+        working, test = list(cl.KFold(5).split(x[:n]))[-1]
+        line = cl.Ridge(1, standardize=True).fit(x[working], y[working])
+        margin = own_data.Range.from_errors(y[test] - line.predict(x[test])).margin
+        shares.append(np.mean(abs(y[n:] - line.fit(x[:n], y[:n]).predict(x[n:])) <= margin))
+    return float(np.mean(shares))
+
+
+def yes_no_report(n: int, repeats: int, effect: float) -> tuple[float, float]:
+    """How often the cost's interval holds the truth, and how often the model is said to win."""
+    costs, found = cl.Costs(false_positive=1, false_negative=9), []
+    candidates = {"logistic": LogisticRegression()}
+    with TemporaryDirectory() as folder:
+        for rng in np.random.default_rng(0).spawn(repeats):
+            x = rng.normal(size=n + 5000)
+            risk = effect * x + rng.logistic(size=len(x))
+            rows = pd.DataFrame({"x": x, "y": risk > np.quantile(risk, 0.9)})
+            rows[:n].to_csv(file := Path(folder, "rows.csv"), index=False)
+            study = own_data.YesNoStudy(file, "y", costs=costs, candidates=candidates)
+            verdict = study.final_test()["Verdict"]
+            p = study.probabilities(study.chosen, study.working, rows[n:])
+            low, high = study.evidence.interval
+            found.append((low <= costs(rows["y"][n:], p).mean() <= high, "beats" in verdict))
+    covered, wins = np.mean(found, axis=0)
+    return covered, wins
+
+
 def main(repeats: int = 200) -> None:
     sizes = (30, 100, 500)
     print("| Rows in the file | 30 | 100 | 500 |\n|---|---|---|---|")
@@ -82,6 +117,14 @@ def main(repeats: int = 200) -> None:
         found = [misses(noise, n, repeats) for n in sizes]
         cells = " | ".join(f"{1 - above - below:.0%} ({above:.0%})" for above, below in found)
         print(f"| Coverage, {name} errors | {cells} |")
+    print("\n| Rows in the file | 200 | 1,000 |\n|---|---|---|")
+    for name in ("normal", "spiked"):
+        cells = " | ".join(f"{range_coverage(NOISES[name], n, repeats):.1%}" for n in (200, 1000))
+        print(f"| New rows in the 90% range, {name} errors | {cells} |")
+    for name, effect in {"no signal": 0, "a strong signal": 2}.items():
+        found = [yes_no_report(n, repeats // 2, effect) for n in (200, 1000)]
+        cells = " | ".join(f"{covered:.0%}, {wins:.0%}" for covered, wins in found)
+        print(f"| One yes in ten, {name}: coverage of the cost, and wins | {cells} |")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from course_lib.stats.inputs import Data, Floats, as_target, check_paired
 from course_lib.stats.yes_no import as_yes_no
@@ -107,14 +108,16 @@ class Costs(Loss):
         wasted = self.false_positive - self.true_negative
         return wasted / (wasted + self.false_negative - self.true_positive)
 
-    def of_rows(self, y: Floats, y_hat: Floats) -> Floats:
+    def says_yes(self, probabilities: Floats) -> NDArray[np.bool_]:
         # The margin keeps rounding error from deciding a probability that is on the threshold.
-        says_yes = y_hat > self.threshold + 1e-12
+        return probabilities > self.threshold + 1e-12
+
+    def of_rows(self, y: Floats, y_hat: Floats) -> Floats:
         table = [
             [self.true_negative, self.false_positive],
             [self.false_negative, self.true_positive],
         ]
-        return np.array(table, dtype=float)[y.astype(np.intp), says_yes.astype(np.intp)]
+        return np.array(table, dtype=float)[y.astype(np.intp), self.says_yes(y_hat).astype(np.intp)]
 
 
 def _log_loss(y: Floats, p: Floats) -> Floats:

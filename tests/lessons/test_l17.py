@@ -24,10 +24,10 @@ OTHER_ANSWERS = {
 }
 
 
-def run(file, target, **settings):
-    """The lesson's names, with these settings in place of its own."""
+def run(file, target, wanted="report final", **settings):
+    """The lesson's names, with these settings. With nothing `wanted`, its checks run too."""
     try:
-        return harness.run(17, FILE=file, TARGET=target, **settings)
+        return harness.run(17, wanted, FILE=file, TARGET=target, **settings)
     finally:
         plt.close("all")  # own_data draws real figures
 
@@ -115,7 +115,7 @@ def test_the_test_targets_have_no_say_in_the_choice_or_the_predictions(saved):
     birds.loc[before.test.index, "bill_depth_mm"] += 50
     after = run(saved(birds), "bill_depth_mm")
     assert np.array_equal(before.predicted, after.predicted)
-    assert after.evidence.mse_interval[0] > 100 * before.evidence.mse_interval[1]
+    assert after.evidence.interval[0] > 100 * before.evidence.interval[1]
 
 
 def test_a_small_ragged_table_of_noise_runs_and_claims_nothing(saved):
@@ -152,7 +152,7 @@ def test_a_wider_tolerance_settles_for_a_simpler_model(saved):
 )
 def test_unsuitable_settings_are_explained(target, settings, cause):
     with pytest.raises(SettingsError, match=cause):
-        run(cl.data_path("penguins"), target, **settings)
+        run(cl.data_path("penguins"), target, "", **settings)
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_unsuitable_settings_are_explained(target, settings, cause):
     [
         ({"y": range(20), "x": 1}, "Only 20 rows"),
         ({"y": 1, "x": range(40)}, "nothing to predict"),
-        ({"y": [0, 1] * 20, "x": range(40)}, "yes-or-no label"),
+        ({"y": [0, 1] * 20, "x": range(40)}, "yes-or-no label.*Optional: a yes-or-no target"),
         (
             {"y": range(40), "x": [f"{n} kg" for n in range(40)]},
             "'x' has numbers stored as text.*IGNORE",
@@ -171,4 +171,14 @@ def test_unsuitable_settings_are_explained(target, settings, cause):
 )
 def test_unsuitable_tables_are_explained(saved, columns, cause):
     with pytest.raises(SettingsError, match=cause):
-        run(saved(pd.DataFrame(columns)), "y")
+        run(saved(pd.DataFrame(columns)), "y", "")
+
+
+def test_each_prediction_gets_the_range_that_holds_nine_test_rows_in_ten():
+    found = harness.run(17, "reach")
+    assert 0.9 <= np.mean(abs(found.actual - found.predicted) <= found.reach.margin) < 0.93
+
+
+def test_the_yes_or_no_section_needs_nothing_from_the_core():
+    found = harness.run(17, "study", FILE="none.csv")
+    assert "beats the baseline" in found.study.final_test()["Verdict"]

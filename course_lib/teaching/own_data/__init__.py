@@ -2,6 +2,7 @@
 
 from course_lib.teaching.own_data.evidence import LatestValue, weigh
 from course_lib.teaching.own_data.plots import plot_predictions, plot_scores
+from course_lib.teaching.own_data.ranges import Range
 from course_lib.teaching.own_data.reading import read
 from course_lib.teaching.own_data.report import cautions, interval, rmse_in_words, rounded
 from course_lib.teaching.own_data.rows import (
@@ -14,10 +15,13 @@ from course_lib.teaching.own_data.rows import (
     summarise,
 )
 from course_lib.teaching.own_data.settings import SettingsError, check_settings, forget_results
+from course_lib.teaching.own_data.yes_no import YesNoStudy
 
 __all__ = [
     "LatestValue",
+    "Range",
     "SettingsError",
+    "YesNoStudy",
     "account_for",
     "blocks_of",
     "cautions",

@@ -26,13 +26,13 @@ class LatestValue:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """The chosen model's test MSE, and its gain over the baseline, each with an interval."""
+    """The chosen model's test error, and its gain over the baseline, each with an interval."""
 
     chosen: str
     baseline: str
-    mse: float
-    baseline_mse: float
-    mse_interval: Floats
+    error: float
+    baseline_error: float
+    interval: Floats
     gain_interval: Floats
     blocks: Rows
 
@@ -48,14 +48,14 @@ class Evidence:
         return "The test rows are too few or too varied to show that model and baseline differ."
 
     def in_words(self) -> dict[str, str]:
-        """The report's last lines, by heading."""
-        baseline_rmse = rounded(self.baseline_mse**0.5)
+        """The report's last lines, by heading, where the error is an MSE."""
+        baseline_rmse = rounded(self.baseline_error**0.5)
         return {
-            "Test RMSE": rmse_in_words(self.mse, self.mse_interval),
+            "Test RMSE": rmse_in_words(self.error, self.interval),
             "Baseline": f"{baseline_rmse} on the same rows, using {self.baseline}.",
             "Verdict": self.verdict,
             "Limits": "This holds for rows like the test rows. It says nothing about causes.",
-        } | cautions(self.mse, self.baseline_mse, self.blocks)
+        } | cautions(self.error, self.baseline_error, self.blocks)
 
 
 def weigh(
@@ -71,14 +71,14 @@ def weigh(
     """Weigh two models' `losses` on the test rows. Their `scores` are from the working rows."""
     blocks = blocks_of(test, group, time)
     cv_blocks = blocks_of(working.iloc[scores[chosen].folds.rows], group, time)
-    cv_losses = scores[chosen].residuals ** 2
-    gains, cv_gains = losses[baseline] - losses[chosen], scores[baseline].residuals ** 2 - cv_losses
+    cv_losses = scores[chosen].losses
+    gains, cv_gains = losses[baseline] - losses[chosen], scores[baseline].losses - cv_losses
     return Evidence(
         chosen,
         baseline,
-        mse=losses[chosen].mean(),
-        baseline_mse=losses[baseline].mean(),
-        mse_interval=interval(losses[chosen], blocks, (cv_losses, cv_blocks), in_time=bool(time)),
+        error=losses[chosen].mean(),
+        baseline_error=losses[baseline].mean(),
+        interval=interval(losses[chosen], blocks, (cv_losses, cv_blocks), in_time=bool(time)),
         gain_interval=interval(gains, blocks, (cv_gains, cv_blocks), in_time=bool(time)),
         blocks=blocks,
     )

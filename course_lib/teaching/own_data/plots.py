@@ -36,3 +36,21 @@ def plot_predictions(predicted: Floats, actual: pd.Series, target: str) -> None:
     ax.set(xlabel=f"predicted {target}", ylabel=f"actual {target}")
     ax.locator_params(nbins=5)
     legend_above(ax)
+
+
+def plot_calibration(probabilities: Floats, happened: Floats, threshold: float) -> None:
+    """The share of yes in bands of similar probability, with the spread that chance gives it."""
+    bands = int(np.clip(len(happened) // 50, 3, 10))
+    edges = np.quantile(probabilities, np.linspace(0, 1, bands + 1)[1:-1])
+    _, band, sizes = np.unique(
+        np.digitize(probabilities, edges), return_inverse=True, return_counts=True
+    )
+    said, seen = (np.bincount(band, values) / sizes for values in (probabilities, happened))
+    chance = 2 * np.sqrt(np.bincount(band, probabilities * (1 - probabilities)).clip(0)) / sizes
+    top = min(1.0, 1.15 * max(said.max(), seen.max(), threshold))
+    _, ax = plt.subplots(figsize=(6.5, 4))
+    ax.plot([0, top], [0, top], color=colors.TRUTH, linestyle="--", lw=1.2, label="calibrated")
+    ax.axvline(threshold, color=colors.BASELINE, linestyle=":", label="threshold")
+    ax.errorbar(said, seen, chance, fmt="o", color=colors.VALIDATION, label="similar rows")
+    ax.set(xlabel="predicted probability", ylabel="share that were yes")
+    legend_above(ax)

@@ -53,10 +53,14 @@ def rmse_in_words(mse: float, mse_interval: Floats) -> str:
     >>> rmse_in_words(9.0, np.array([-1.0, 16.0]))
     '3 (roughly 95% interval 0 to 4).'
     """
-    low, high = np.sqrt(mse_interval.clip(min=0))
+    return with_interval(mse**0.5, np.sqrt(mse_interval.clip(min=0)))
+
+
+def with_interval(error: float, ends: Floats) -> str:
+    low, high = ends
     if np.isinf(high):
-        return f"{rounded(mse**0.5)} (no interval: the test rows are all from one period of time)."
-    return f"{rounded(mse**0.5)} (roughly 95% interval {rounded(low)} to {rounded(high)})."
+        return f"{rounded(error)} (no interval: the test rows are all from one period of time)."
+    return f"{rounded(error)} (roughly 95% interval {rounded(low)} to {rounded(high)})."
 
 
 def cautions(mse: float, baseline_mse: float, blocks: Rows) -> dict[str, str]:
@@ -69,6 +73,6 @@ def cautions(mse: float, baseline_mse: float, blocks: Rows) -> dict[str, str]:
         )
     if mse < 0.01 * baseline_mse:
         lines["Check"] = (
-            "Over 99% of the baseline's MSE is gone. Is a predictor leaking the target?"
+            "Over 99% of the baseline's squared error is gone. Is a predictor leaking the target?"
         )
     return lines
