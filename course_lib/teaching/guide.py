@@ -37,7 +37,7 @@ class Lesson:
         content = lessons.content(number)
         self.number = number
         self.exercises: dict[str, Exercise] = {each.name: each for each in content.EXERCISES}
-        self.votes = {vote.name: vote for vote in getattr(content, "VOTES", ())}
+        self.votes = {vote.name: vote for vote in content.VOTES}
         self._questions = content.QUIZ
         self._wrong_tries: Counter[str] = Counter()
         self._hints_given: Counter[str] = Counter()

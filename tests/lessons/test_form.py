@@ -15,7 +15,7 @@ from course_lib.workflow.notebook.sections import HEADING, headings, optional_pl
 from tests.lessons.statements import statements_of
 
 PATHS = {int(path.name[:2]): path for path in materials.lesson_notebooks()}
-NUMBERS = [number for number in PATHS if hasattr(lessons.content(number), "VOTES")]
+NUMBERS = list(PATHS)
 each_lesson = pytest.mark.parametrize("number", NUMBERS, ids="l{:02d}".format)
 
 DRAWS = re.compile(
@@ -155,3 +155,10 @@ def test_no_rule_beats_guessing_over_the_whole_course(kind):
     asked = [question for number in NUMBERS for question in questions(number)[kind]]
     luck = 2.5 * np.sqrt(sum((len(options) - 1) / len(options) ** 2 for options, _ in asked))
     assert {name for name, gain in gains(asked).items() if gain > luck} == set()
+
+
+def test_a_modest_option_is_sometimes_right():
+    """Otherwise a learner could ignore every option that says "probably"."""
+    asked = [question for number in NUMBERS for question in questions(number)[0]]
+    modest = [each == right for options, right in asked for each in filter(MODEST.search, options)]
+    assert np.mean(modest) >= 0.15

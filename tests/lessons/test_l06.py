@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from sklearn.model_selection import train_test_split
 
 from tests.lessons.harness import reruns, run
 
@@ -73,3 +74,9 @@ def test_the_last_cars_give_twice_the_error_of_random_ones():
         errors = dict(zip(lesson.every("name"), lesson.every("cars_mse"), strict=True))
         doubled.append(2 * errors["random 30%"] < errors["last 30%"])
     assert np.mean(doubled) >= 0.95
+
+
+def test_scikit_learn_without_a_shuffle_tests_on_the_last_rows():
+    splits = {name: rows for name, *rows in run(6, "six_splits").six_splits(392)}
+    theirs = train_test_split(np.arange(392), test_size=0.3, shuffle=False)
+    assert [sorted(rows) for rows in splits["last 30%"]] == [list(rows) for rows in theirs]

@@ -23,7 +23,7 @@ def _probe_average_miss(answer: Any, rng: np.random.Generator) -> dict[str, Any]
     return {
         "a mostly late evening": answer(promised, promised + late),
         "a mostly early evening": answer(promised[:4], promised[:4] - late[:4]),
-        "misses that add up to nothing": answer(np.array([20.0, 25, 18]), np.array([23.0, 22, 18])),
+        "misses that add up to zero": answer(np.array([20.0, 25, 18]), np.array([23.0, 22, 18])),
     }
 
 
@@ -34,7 +34,7 @@ AVERAGE_MISS = Exercise(
     section="Arithmetic on whole arrays",
     hints=[
         "Six minutes early should count as a miss of 6, not of -6.",
-        "`np.abs` drops the signs. Use it on the differences, and take the mean afterwards.",
+        "`np.abs` removes the signs. Use it on the differences, and take the mean afterwards.",
     ],
     mistakes=[
         mistake(
@@ -47,8 +47,8 @@ AVERAGE_MISS = Exercise(
             subtracted_the_other_way=lambda promised, actual: np.mean(promised - actual),
         ),
         mistake(
-            "The sign is dropped too late: the misses have already cancelled in the mean. "
-            "Put `np.abs` inside `np.mean`.",
+            "The sign is removed too late: the misses have already cancelled in the mean. Put "
+            "`np.abs` inside `np.mean`.",
             dropped_the_sign_last=lambda promised, actual: np.abs(np.mean(actual - promised)),
         ),
         mistake(
@@ -60,8 +60,8 @@ AVERAGE_MISS = Exercise(
             every_miss=lambda promised, actual: np.abs(actual - promised),
         ),
         mistake(
-            "Squaring stops the cancelling, and lesson 01 will do just that, but the result is "
-            "no longer in minutes. Drop the signs instead.",
+            "Squaring stops the cancelling, and lesson 01 will use it. But the result is no longer "
+            "in minutes. Remove the signs instead.",
             squared_miss=lambda promised, actual: np.mean((actual - promised) ** 2),
         ),
     ],
@@ -99,8 +99,8 @@ LONG_TRIP_TIME = Exercise(
             averaged_distance=lambda km, minutes, limit: np.mean(km[km > limit]),
         ),
         mistake(
-            "This is the mean of the mask, which is the share of trips that are long. Use the "
-            "mask to pick rows out of `minutes`.",
+            "This is the mean of the mask, which is the share of trips that are long. Use the mask "
+            "to select rows from `minutes`.",
             averaged_the_mask=lambda km, minutes, limit: np.mean(km > limit),
         ),
         mistake(
@@ -195,13 +195,14 @@ DEAL = Exercise(
         ),
         Mistake(
             shuffled_twice,
-            "Some rows are dealt twice and some not at all, as happens when each pile has its "
-            "own shuffle, or rows are drawn one by one. Shuffle once, and cut that order in two.",
+            "Some rows appear twice, and some are missing. This happens when each pile has its own "
+            "shuffle, or when rows are drawn one by one. Shuffle once, and cut that order in two.",
         ),
         Mistake(
             unseeded,
             "The same seed gave different piles. Make a new generator from `seed` inside the "
-            "function: one made outside, such as `rng`, moves on with every draw.",
+            "function. A generator that is made outside, such as `rng`, gives new draws at every "
+            "call.",
         ),
         mistake(
             "Every seed gives the same piles. Pass `seed` to the generator.",

@@ -134,13 +134,13 @@ FIT_LINE = Exercise(
             never_centred=lambda x, y: _through_the_means(np.sum(x * y) / np.sum(x**2), x, y),
         ),
         mistake(
-            "The bottom of the fraction has `y` in it, which gives the slope for predicting `x` "
+            "The bottom of the fraction has `y` in it. That gives the slope for predicting `x` "
             "from `y`. It should have `x`.",
             divided_by_y=lambda x, y: _through_the_means(fit_line(y, x)[1], x, y),
         ),
         Mistake(
             added_the_slope,
-            "The slope is right. For the intercept, subtract slope × mean of `x`; this adds it.",
+            "The slope is right. For the intercept, you added slope × mean of `x`. Subtract it.",
         ),
         mistake(
             "The slope is right. The mean of `y` is the line's height at the mean of `x`, and "
@@ -154,8 +154,8 @@ FIT_LINE = Exercise(
         ),
         Mistake(
             divided_before_adding,
-            "This divides row by row and then adds. The top and the bottom are two separate "
-            "sums: work out each, and divide last.",
+            "This divides row by row and then adds. The top and the bottom are two separate sums: "
+            "calculate each, and divide last.",
         ),
         Mistake(
             an_intercept_for_each_row,

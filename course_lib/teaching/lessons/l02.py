@@ -77,18 +77,18 @@ MY_MSE = Exercise(
     forbids=("mse", "rmse", "rss", "mean_squared_error"),
     section="Mean squared error",
     hints=[
-        "Read the name backwards: the errors, squared, and then their mean.",
+        "Find the errors, square them, and then take their mean.",
         "`(y - y_hat) ** 2` is an array of squared errors. `np.mean` makes one number of it.",
     ],
     mistakes=[
         Mistake(summed, "This is the sum, RSS. MSE is the mean."),
         mistake(
-            "This averages first, so the errors cancel before they are squared. Square inside "
-            "the mean.",
+            "This takes the mean first, so the errors cancel before they are squared. Square "
+            "inside the mean.",
             squared_the_mean=lambda y, y_hat: np.mean(y - y_hat) ** 2,
         ),
         mistake(
-            "This is the square root of MSE. Leave the root out.",
+            "This is the square root of MSE. Do not take the root.",
             took_the_root=lambda y, y_hat: np.sqrt(my_mse(y, y_hat)),
         ),
         mistake(
@@ -138,7 +138,7 @@ CORRECTED = Exercise(
         "large": (
             "Add 2σ²p/n to its training MSE, where p counts its 14 predictors and the intercept."
         ),
-        "keep": "Keep the model whose MSE is lower once the optimism is added.",
+        "keep": "Add the optimism first. Then keep the model whose MSE is lower.",
     },
     mistakes=[
         mistake(
@@ -149,8 +149,8 @@ CORRECTED = Exercise(
             "The formula has σ², and 3 is σ. Square it.", sigma_not_squared=lambda: _charged(2 * 3)
         ),
         mistake(
-            "This adds σ²p/n, which is half the gap. Fitted noise lowers the training error and "
-            "also raises the second night's, which explains the 2.",
+            "This adds σ²p/n, which is half the gap. Fitted noise lowers the training error, and "
+            "also raises the second night's error. That is why the formula has a 2.",
             half_the_gap=lambda: _charged(3**2),
         ),
         mistake(
@@ -235,7 +235,7 @@ QUIZ = [
         "A line has training MSE 4.4, and MSE 2.9 on three test rows picked at random. What can "
         "you conclude?",
         right=(
-            "Chance has a large effect on three rows.",
+            "The three rows were probably easy, by chance.",
             "Test error is higher on average. On a few rows it can easily be lower.",
         ),
         wrong={

@@ -46,10 +46,11 @@ TWO_ERRORS = Exercise(
         f"degree {degree}": answer(degree, *_wave(rng, train), *_wave(rng, test))
         for degree, train, test in [(2, 15, 25), (5, 22, 9), (3, 12, 12)]
     },
-    section="Three fits to one scatter",
+    section="Three fits to the same rows",
     hints=[
         "`cl.Polynomial(degree).fit(x, y)` gives a fitted model. Which rows may it learn from?",
-        "The test line is the training line with other rows in it. The model stays the same.",
+        "Copy the line of code for `training_mse`, and put the test rows in it. The model stays "
+        "the same.",
     ],
     mistakes=[
         Mistake(
@@ -63,8 +64,8 @@ TWO_ERRORS = Exercise(
         ),
         Mistake(
             fitted_on_all,
-            "The model was fitted to the training and test rows together, so it has seen the "
-            "exam. Fit it to the training rows alone.",
+            "The model was fitted to the training and test rows together, so the test rows are not "
+            "new to it. Fit it to the training rows alone.",
         ),
         mistake(
             "Both numbers are the training error. The second needs `x_test` and `y_test`.",
@@ -75,7 +76,7 @@ TWO_ERRORS = Exercise(
             swapped=lambda degree, *rows: two_errors(degree, *rows)[::-1],
         ),
         mistake(
-            "This always fits a line. Pass `degree` on to `cl.Polynomial`.",
+            "This always fits a line. Give `degree` to `cl.Polynomial`.",
             always_a_line=lambda degree, *rows: two_errors(1, *rows),
         ),
     ],
@@ -139,22 +140,22 @@ PULL = Exercise(
     ],
     clues={
         "leaving y unchanged": (
-            "It changes the caller's `y`. Raise the row in `y.copy()` instead."
+            "It changes the array `y` that it was given. Raise the row in `y.copy()` instead."
         ),
     },
     mistakes=[
         Mistake(
             changed_y_first,
-            "The result is 0, and `y` itself was changed, as when both fits see the raised "
+            "The result is 0, and `y` itself was changed. So both fits probably used the raised "
             "reading. `raised = y` is only a second name for the same array: use `y.copy()`.",
         ),
         Mistake(
             changed_y,
-            "The number is right, but the caller's `y` is now changed. Raise the row in "
-            "`y.copy()` instead.",
+            "The number is right, but the original `y` is now changed. Raise the row in `y.copy()` "
+            "instead.",
         ),
         mistake(
-            "This is always 0, as when both predictions come from one fit, or both fits see the "
+            "This is always 0. Perhaps both predictions come from one fit, or both fits use the "
             "same readings. Fit a second, separate model to the raised readings.",
             never_refitted=lambda degree, x, y, row: 0.0,
         ),
@@ -168,7 +169,7 @@ PULL = Exercise(
             raised_every_row=lambda degree, x, y, row: 1.0,
         ),
         mistake(
-            "This raises the reading by 8, like the sun. Raise it by 1.",
+            "This raises the reading by 8, as the example did. Raise it by 1.",
             raised_by_eight=lambda *given: 8 * pull(*given),
         ),
         Mistake(
@@ -177,7 +178,7 @@ PULL = Exercise(
         ),
         Mistake(
             change_at_every_row,
-            "This is how far the curve moved at every reading. Pick out the one at `[row]`.",
+            "This is how far the curve moved at every reading. Select the one at `[row]`.",
         ),
         Mistake(
             predicted_at_the_row_number,
@@ -199,30 +200,31 @@ ADVICE = Exercise(
     reference=advice,
     section="What more data changes",
     hints=[
-        "Ask two things of each team. Is its training error far above the floor? Is its test "
+        "Ask two things of each team. Is its training error far above the noise floor? Is its test "
         "error far above its training error?",
         "Find each team in the learning curves. One is like the line, and one is like degree 12 "
         "with few rows.",
     ],
     clues={
         "north": (
-            "Both of north's errors are far above the floor, and close together. Is that "
+            "Both of north's errors are far above the noise floor, and close together. Is that "
             "overfitting or underfitting?"
         ),
         "south": (
-            "South's training error is below the floor and its test error far above: it "
-            "overfits, and more flexibility would widen that gap."
+            "South's training error is below the noise floor, and its test error is far above it. "
+            "So it overfits, and more flexibility would make that gap wider."
         ),
         "west": "Compare west's test error with the noise floor.",
     },
     mistakes=[
         mistake(
-            "North and south have each other's remedy. A wide gap means overfitting, which rows "
-            "cure. Two errors far above the floor mean underfitting, which takes flexibility.",
+            "North and south have each other's advice. A wide gap means overfitting, which needs "
+            "more rows. Two errors far above the noise floor mean underfitting, which needs more "
+            "flexibility.",
             remedies_swapped=lambda: advice() | {"north": "more rows", "south": "more flexibility"},
         ),
         mistake(
-            "More rows close the gap between the two errors, and north has almost no gap. Its "
+            "More rows reduce the gap between the two errors, and north has almost no gap. Its "
             "model cannot even fit the rows it has.",
             rows_cure_everything=lambda: advice() | {"north": "more rows"},
         ),
@@ -351,7 +353,7 @@ QUIZ = [
         "Degree 4 predicted best with 20 rows. You now have 2,000 from the same source. What "
         "should you expect?",
         right=(
-            "The best degree is the same or higher.",
+            "The best degree is probably the same or higher.",
             "More rows can estimate more parameters, so it becomes useful to fit finer details of "
             "the truth.",
         ),
@@ -360,7 +362,7 @@ QUIZ = [
                 "The best degree depends on the number of rows as well as on the truth."
             ),
             "The best degree is lower, because there is more noise to fit.": (
-                "Each row is as noisy as before, and with more rows the noise averages out better."
+                "Each row is as noisy as before, and with more rows more of the noise cancels."
             ),
             "The test error is near zero.": (
                 "On average it cannot go below the noise floor, however many rows there are."

@@ -43,7 +43,8 @@ RMSE_USING = Exercise(
     },
     mistakes=[
         mistake(
-            "This is the training error, which even dice can lower. Score the cars in `held_out`.",
+            "This is the training error, which even useless columns can lower. Score the cars in "
+            "`held_out`.",
             scored_on_training=lambda columns, train, held_out: rmse_using(columns, train, train),
         ),
         Mistake(
@@ -114,9 +115,9 @@ RAZOR = Exercise(
     probe=_probe_razor,
     section="How much worse is acceptable?",
     hints=[
-        "Work out the largest acceptable error first. `errors.min()` is the lowest error.",
+        "Calculate the largest acceptable error first. `errors.min()` is the lowest error.",
         "`errors <= limit` is True for each acceptable model, and `parameters[errors <= limit]` "
-        "picks out their numbers of parameters. Which of those do you want?",
+        "selects their numbers of parameters. Which of those do you want?",
     ],
     mistakes=[
         mistake(
@@ -131,7 +132,8 @@ RAZOR = Exercise(
         ),
         Mistake(
             position_of_simplest,
-            "You found the right model, and returned its position. Return its parameter count.",
+            "You found the right model, and returned its position. Return its number of "
+            "parameters.",
         ),
         Mistake(most_complex, "This is the most complex acceptable model. Keep the simplest."),
         Mistake(
@@ -145,7 +147,7 @@ RAZOR = Exercise(
         ),
         Mistake(
             worst_acceptable,
-            "This keeps the acceptable model with the highest error, which need not be the "
+            "This keeps the acceptable model with the highest error, which is not always the "
             "simplest. Compare their numbers of parameters.",
         ),
     ],
@@ -163,8 +165,9 @@ KEEP = Exercise(
     reference=keep,
     section="How much worse is acceptable?",
     hints=[
-        "You need only one of the two error columns. Find the lowest number in the other.",
-        "Add each client's tolerance to that number, and cross out the models above the result.",
+        "You need only one of the two error columns. Which one? Find the lowest number in it.",
+        "Add each client's tolerance to that number, and ignore the models whose error is above "
+        "the result.",
     ],
     clues={
         "baker": (
@@ -182,13 +185,13 @@ KEEP = Exercise(
             judged_by_training_error=lambda: {"baker": "F", "wholesaler": "F"},
         ),
         mistake(
-            "E has the lowest held-out error, but both clients would accept a little more in "
-            "return for a simpler model. Which models are within each one's tolerance?",
+            "E has the lowest held-out error, but both clients would accept a little more error to "
+            "get a simpler model. Which models are within each one's tolerance?",
             took_the_lowest=lambda: {"baker": "E", "wholesaler": "E"},
         ),
         mistake(
-            "C gains nothing on B, but the models after C do. Measure the wholesaler's 2 loaves "
-            "from the best model of all.",
+            "C is no better than B, but D and E are. Measure the wholesaler's 2 loaves from the "
+            "best model of all.",
             section="Stopping at the first flat stretch",
             stopped_at_flat_stretch=lambda: keep() | {"wholesaler": "B"},
         ),
@@ -197,8 +200,8 @@ KEEP = Exercise(
             tolerance_unused=lambda: keep() | {"wholesaler": "E"},
         ),
         mistake(
-            "B and C tie on held-out error. C's lower training error does not matter, and it "
-            "has more parameters.",
+            "B and C have the same held-out error. C's lower training error does not matter, and "
+            "it has more parameters.",
             tie_to_the_better_fit=lambda: keep() | {"baker": "C"},
         ),
         mistake(
@@ -311,7 +314,7 @@ QUIZ = [
         "A model of house prices includes floor area. You remove the number of bedrooms, and "
         "its held-out error stays the same. What can you conclude?",
         right=(
-            "This model does not need the number of bedrooms.",
+            "This model probably does not need the number of bedrooms.",
             "Floor area may already give most of the same information.",
         ),
         wrong={
@@ -319,7 +322,7 @@ QUIZ = [
                 "On its own it may predict well, as horsepower did for the cars."
             ),
             "Building another bedroom would not change a house's price.": (
-                "That is a claim about cause, which a comparison of errors cannot settle."
+                "That is a claim about cause, which a comparison of errors cannot test."
             ),
             "Floor area could probably be removed too.": (
                 "Perhaps bedrooms are unnecessary only because the model has floor area."

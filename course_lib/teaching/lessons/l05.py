@@ -52,15 +52,15 @@ BIAS_AND_VARIANCE = Exercise(
     },
     section="The parts at one dose",
     hints=[
-        "Both formulas need m, the average prediction: `predictions.mean()`.",
+        "Both formulas need m, the mean prediction: `predictions.mean()`.",
         "For the variance, subtract m from every prediction, square, and take the mean. "
         "You do not need `true_value` for it.",
     ],
     mistakes=[
         Mistake(
             sign_reversed,
-            "The bias has the wrong sign. It is the average prediction minus the truth, so a "
-            "model that predicts too low has a negative bias.",
+            "The bias has the wrong sign. It is the mean prediction minus the truth, so a model "
+            "that predicts too low has a negative bias.",
         ),
         Mistake(
             bias_squared,
@@ -69,8 +69,8 @@ BIAS_AND_VARIANCE = Exercise(
         ),
         Mistake(
             spread_around_truth,
-            "Your variance measures distance from the truth, so it includes bias² as well. "
-            "Measure from the average prediction.",
+            "Your variance measures distance from the truth, so it includes bias² as well. Measure "
+            "from the mean prediction.",
         ),
         Mistake(
             standard_deviation,
@@ -78,13 +78,13 @@ BIAS_AND_VARIANCE = Exercise(
         ),
         Mistake(
             one_fewer,
-            "You divided by one less than the number of predictions, as is usual in estimating "
-            "a variance. Here take the plain average, so that the parts add up exactly.",
+            "You divided by one less than the number of predictions, as statistics books often do. "
+            "Here take the ordinary mean, so that the parts add up exactly.",
         ),
         Mistake(
             every_miss,
-            "This gives each training set's own miss. Bias is one number: average the "
-            "predictions first.",
+            "This gives each fit's own distance from the truth. Bias is one number: take the mean "
+            "of the predictions first.",
         ),
     ],
 )
@@ -142,14 +142,14 @@ AVERAGE_PARTS = Exercise(
     section="The parts across all doses",
     hints=[
         "`table.mean(axis=0)` is the average fit, with one number for each column.",
-        "Find bias² and the variance in each column first. Only then average across columns.",
-        "The expected error is those two averages plus the square of `noise_sd`.",
+        "Find bias² and the variance in each column first. Then take the mean over the columns.",
+        "The expected error is those two means plus the square of `noise_sd`.",
     ],
     mistakes=[
         Mistake(
             biases_cancelled,
-            "You averaged the bias across x and then squared it, so too high in one place "
-            "cancels too low in another. Square in each column first.",
+            "You took the mean of the bias over x, and then squared it. So a positive bias in one "
+            "place cancels a negative bias in another. Square in each column first.",
         ),
         Mistake(
             squared_each_fit,
@@ -159,7 +159,7 @@ AVERAGE_PARTS = Exercise(
         Mistake(
             variance_of_everything,
             "This is the variance of the whole table, which includes the curve's own rise and "
-            "fall. Take the variance down each column, with `axis=0`, and average those.",
+            "fall. Take the variance down each column, with `axis=0`, and then take their mean.",
         ),
         Mistake(
             variance_along_curves,
@@ -177,7 +177,7 @@ AVERAGE_PARTS = Exercise(
         ),
         Mistake(
             one_for_each_column,
-            "These are right for each column. Now average each of the three over the columns.",
+            "These are right for each column. Now take the mean of each part over the columns.",
         ),
     ],
 )
@@ -192,7 +192,7 @@ def outlook() -> Outlook:
 OUTLOOK = Exercise(
     name="outlook",
     reference=outlook,
-    section="What more rows buy",
+    section="What more rows change",
     hints=[
         "Add up the three parts for each model. The best has the smallest sum.",
         "Do it again for 500 rows. Only one of the three parts has changed.",
@@ -210,17 +210,17 @@ OUTLOOK = Exercise(
     },
     mistakes=[
         mistake(
-            "The supple model has no bias, but with 50 rows any one fit is far from the "
+            "The most flexible model has no bias, but with 50 rows any one fit is far from the "
             "average fit. Compare the sums.",
             least_bias_wins=lambda: outlook() | {"best for 50": "supple"},
         ),
         mistake(
-            "The stiff model has the least variance, but the most bias. Compare the sums.",
+            "The least flexible model has the least variance, but the most bias. Compare the sums.",
             least_variance_wins=lambda: outlook() | {"best for 50": "stiff"},
         ),
         mistake(
-            "That is medium's error with 500 rows. Work out the others too: the model with the "
-            "most variance has the most to gain.",
+            "That is medium's error with 500 rows. Calculate the others too: the model with the "
+            "most variance gains most.",
             same_winner=lambda: outlook() | {"best for 500": "medium", "error for 500": 6.3},
         ),
         mistake(
@@ -229,7 +229,7 @@ OUTLOOK = Exercise(
         ),
         mistake(
             "You divided the noise by ten as well. It belongs to the new row, so more training "
-            "rows cannot shrink it.",
+            "rows cannot make it smaller.",
             noise_shrank=lambda: outlook() | {"error for 500": 1.4},
         ),
         mistake(

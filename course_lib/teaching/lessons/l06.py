@@ -27,10 +27,14 @@ REDUCIBLE_SHARE = Exercise(
     section="A first attempt",
     hints=[
         "Square both numbers first. That gives the true error and the noise floor.",
-        "The reducible part is the true error minus the floor. What share of the whole is that?",
+        "The reducible part is the true error minus the noise floor. What share of the whole is "
+        "that?",
     ],
     mistakes=[
-        Mistake(nothing_squared, "RMSEs do not add up; their squares do. Square both numbers."),
+        Mistake(
+            nothing_squared,
+            "You cannot add or subtract RMSEs, only their squares. Square both numbers.",
+        ),
         mistake(
             "You subtracted and then squared. Square each number first.",
             squared_too_late=lambda true_rmse, noise_sd: nothing_squared(true_rmse, noise_sd) ** 2,
@@ -99,8 +103,8 @@ BATCH_ERRORS = Exercise(
     mistakes=[
         Mistake(
             kept_the_leftovers,
-            "The rows left over at the end were scored as a short batch. Leave them out, so that "
-            "every score rests on the same number of rows.",
+            "The extra rows at the end were scored as a short batch. Leave them out, so that every "
+            "MSE uses the same number of rows.",
         ),
         Mistake(
             lost_the_last_batch,
@@ -109,12 +113,13 @@ BATCH_ERRORS = Exercise(
         ),
         Mistake(
             overlapping,
-            "Each batch starts one row after the last, so they overlap. Move on by `size` rows.",
+            "Each batch starts only one row after the batch before it, so they overlap. Move "
+            "forward by `size` rows.",
         ),
         Mistake(size_as_count, "`size` is the number of rows in a batch, not of batches."),
         Mistake(summed, "These are sums of squared errors. MSE is the mean."),
         mistake(
-            "Averaging the batches hides the variation that we want to see. Return every MSE.",
+            "The mean of the batches hides the variation that we want to see. Return every MSE.",
             averaged=lambda *given: float(np.mean(batch_errors(*given))),
         ),
     ],
@@ -140,23 +145,23 @@ SHRINKS = Exercise(
     ],
     clues={
         "units": (
-            "Correcting training rows changes the fit. It changes neither how variable "
-            "operations are, nor the test rows."
+            "Correcting training rows changes the fit. It does not change the noise in real "
+            "operations, or the test rows."
         ),
-        "scan": "The scan tells the model something that used to look like noise.",
+        "scan": "The scan tells the model something that looked like noise before.",
         "audit": "The audit changes no prediction, only how many rows are scored.",
-        "archive": "More training rows steady the fit, and add no new predictor.",
+        "archive": "More training rows lower the fit's variance, and add no new predictor.",
     },
     mistakes=[
         mistake(
             "The mistyped rows pull the fit away from the truth, like the meter's zeros. "
-            "Correcting them leaves real operations as variable as ever.",
+            "Correcting them does not change the noise in real operations.",
             section="Reducible error",
             typos_are_noise=lambda: shrinks() | {"units": "irreducible"},
         ),
         mistake(
-            "The scan does reduce error, but it is error that no model of age and type could "
-            "have removed. New information lowers the floor itself.",
+            "The scan does reduce error, but it is error that no model of age and type could have "
+            "removed. New information lowers the noise floor itself.",
             section="Irreducible error",
             floor_is_fixed=lambda: shrinks() | {"scan": "reducible"},
         ),
@@ -166,14 +171,14 @@ SHRINKS = Exercise(
             testing_improves=lambda: shrinks() | {"audit": "reducible"},
         ),
         mistake(
-            "More rows of the same predictors bring a model nearer to the floor, and leave the "
-            "floor where it was.",
+            "More rows of the same predictors bring a model nearer to the noise floor. They do not "
+            "move the noise floor.",
             section="Irreducible error",
             rows_lower_the_floor=lambda: shrinks() | {"archive": "irreducible"},
         ),
         mistake(
             "The archive adds training rows, which lower the model's variance. That is part of its "
-            "real error. Test-data variation is about the rows that you score it on.",
+            "true error. Test-data variation is about the rows that you score it on.",
             section="Reducible error",
             variance_is_variation=lambda: shrinks() | {"archive": "test-data variation"},
         ),
@@ -240,16 +245,17 @@ QUIZ = [
         "most likely reason?",
         right=(
             "Those 20 rows happened to have less noise than usual.",
-            "The floor limits the true error. A small test set often lands below it.",
+            "The noise floor limits the true error. The error on a small test set is often below "
+            "it.",
         ),
         wrong={
             "The model may have learnt to predict some of the noise.": (
                 "A new row's noise is just what these predictors cannot tell you."
             ),
-            "The model has overfitted, which pushes error below the floor.": (
-                "Overfitting pushes training error below the floor, and test error up."
+            "The model has overfitted, which lowers its error.": (
+                "Overfitting lowers the training error, but it raises the test error."
             ),
-            "There must be a bug, as no error can be below the floor.": (
+            "The code must be wrong: no error can be below the noise floor.": (
                 "No true error can be. A test error is the true error plus luck."
             ),
         },
@@ -259,11 +265,11 @@ QUIZ = [
         "What could help?",
         right=(
             "Measuring another predictor that matters",
-            "The floor belongs to a set of predictors. New information can lower it.",
+            "The noise floor belongs to a set of predictors. New information can lower it.",
         ),
         wrong={
             "Collecting ten times as many training rows": (
-                "Rows shrink reducible error, and there is almost none left."
+                "More rows lower reducible error, and there is almost none left."
             ),
             "Switching to a much more flexible model": (
                 "The fit is already close to the truth. Only noise is left to fit."
@@ -274,17 +280,17 @@ QUIZ = [
         },
     ),
     Question(
-        "A faulty scale records 0 kg for one parcel in ten, and parcel weight is your target. What "
-        "will a hundred times as many training rows do?",
+        "A faulty weighing machine records 0 kg for one parcel in ten, and parcel weight is your "
+        "target. What will a hundred times as many training rows do?",
         right=(
-            "Give a steadier fit that is still about 10% too low",
+            "Give a fit that varies less, but is about 10% too low",
             "The variance falls. But a fault that always pushes one way causes bias, which stays.",
         ),
         wrong={
-            "Average the zeros away, leaving an accurate fit": (
+            "Make the zeros cancel, and give an accurate fit": (
                 "One row in ten is still a zero, and every zero pulls the fit the same way."
             ),
-            "Make the fit far worse, since there are many more zeros": (
+            "Make the fit far worse, because there are many more zeros": (
                 "There are many more good rows too. The share of zeros is what matters."
             ),
         },
@@ -293,7 +299,7 @@ QUIZ = [
         "Two analysts fit the same kind of model to one table, with different random splits. Their "
         "test MSEs, on 30 rows each, are 52 and 67. What can you conclude?",
         right=(
-            "The two fits can be equally good, with different luck.",
+            "The two fits may be equally good, with different luck.",
             "The six analysts' reports differed widely, for models that were almost equally good.",
         ),
         wrong={
@@ -301,7 +307,7 @@ QUIZ = [
                 "Most of such a gap is usually the luck of the test rows."
             ),
             "The first split is the better one, and should be reported.": (
-                "Picking the split with the lowest score reports good luck as if it were skill."
+                "Picking the split with the lowest error reports good luck, not a better model."
             ),
             "One of them has probably made a mistake.": (
                 "Correct work gives different errors on different rows."

@@ -46,7 +46,7 @@ HOLDOUT_MSE = Exercise(
     probe=_probe_holdout_mse,
     section="Split, fit, score",
     hints=[
-        "The training rows are what is left of `x` and of `y` once `test` is deleted from each.",
+        "The training rows are what is left of `x` and of `y` after `test` is deleted from each.",
         "`model.predict(x[test])` predicts the test rows. `cl.mse` compares that with `y[test]`.",
     ],
     mistakes=[
@@ -70,7 +70,8 @@ HOLDOUT_MSE = Exercise(
         ),
         Mistake(scored_on_training, "This is the training error. Predict `x[test]` instead."),
         mistake(
-            "The two sets have swapped jobs. Fit to the other rows, and score the rows in `test`.",
+            "Each set is doing the other's job. Fit to the other rows, and score the rows in "
+            "`test`.",
             roles_swapped=lambda model, x, y, test: _scored(
                 model, x, y, test, other_rows(test, len(y))
             ),
@@ -162,16 +163,16 @@ AUDIT = Exercise(
     reference=audit,
     section="A rare spike",
     hints=[
-        "Did the errors have any say in which rows were counted?",
+        "Did the errors help to decide which rows were counted?",
         "How many rows was the tested curve fitted to, and how many the delivered one?",
     ],
     clues={
-        "A": "A kept the lowest of twenty errors. Which way does that push it?",
-        "B": "B's rule was fixed before any error was seen.",
+        "A": "A kept the lowest of twenty errors. Does that make it too low, or too high?",
+        "B": "B decided how to split before seeing any error.",
         "C": (
             "C's curve was fitted to 15 rows, and the delivered one to 100. Which predicts better?"
         ),
-        "D": "D removed the largest errors. Which way does that push the mean?",
+        "D": "D removed the largest errors. What does that do to the mean?",
     },
     mistakes=[
         mistake(
@@ -179,8 +180,8 @@ AUDIT = Exercise(
             trusted_the_best_seed=lambda: audit() | {"A": "about right"},
         ),
         mistake(
-            "B's rule was fixed in advance, and gives the test rows their share of hard days. "
-            "That is stratifying, not hand-picking.",
+            "B decided how to split at the start, and gave the test rows their share of the "
+            "spikes. That is stratifying, not hand-picking.",
             stratifying_is_cheating=lambda: audit() | {"B": "too low"},
         ),
         mistake(
@@ -226,7 +227,7 @@ QUIZ = [
         "Why are the test rows picked at random, and not taken from the bottom of the table?",
         right=(
             "In a sorted table, the last rows are not typical.",
-            "A random pick resembles the whole table, whatever order the rows came in.",
+            "Random rows are similar to the whole table, however it is sorted.",
         ),
         wrong={
             "A random pick makes the test error as low as it can be.": (
@@ -265,11 +266,11 @@ QUIZ = [
         "You have 60 rows, and will refit to all of them in the end. What happens if you hold out "
         "80% instead of 30%?",
         right=(
-            "The estimate tends to be too high.",
+            "The estimate will probably be too high.",
             "It describes a model fitted to 12 rows, which is usually worse than your final one.",
         ),
         wrong={
-            "The estimate tends to be too low.": (
+            "The estimate is usually too low.": (
                 "The test rows are still held out, so there is no optimism, and the fit is weaker."
             ),
             "The estimate gets nearer the truth.": (
@@ -294,7 +295,7 @@ QUIZ = [
             "Move them into the test rows, to be safe.": (
                 "The test would have more than its share, and report too high an error."
             ),
-            "Delete them, since they hide the pattern of ordinary days.": (
+            "Delete them, because they hide the pattern of ordinary days.": (
                 "You would learn the error on ordinary days only, and not all days are ordinary."
             ),
         },

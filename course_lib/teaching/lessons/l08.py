@@ -90,7 +90,7 @@ LOO_MSE = Exercise(
             last_row_only=lambda *given: float(_all_residuals(*given)[-1, -1] ** 2),
         ),
         mistake(
-            "This always fits a line. Use the `model` that is passed in.",
+            "This always fits a line. Use the `model` argument.",
             always_a_line=lambda model, x, y: loo_mse(cl.Linear(), x, y),
         ),
     ],
@@ -190,7 +190,8 @@ LINE_LOO_MSE = Exercise(
         Mistake(divided_by_leverage, "This divides by h. The identity divides by 1 − h."),
         Mistake(
             forgot_one_over_n,
-            "The leverage lacks its 1/n. Even a row in the very middle pulls the line up or down.",
+            "The 1/n is missing from the leverage. Even a row exactly in the middle pulls the line "
+            "up or down.",
         ),
         mistake(
             "This is the sum of the squared errors. MSE is their mean.",
@@ -250,8 +251,8 @@ PLAN = Exercise(
             any_line_has_the_identity=lambda: plan() | {"clinic": "identity"},
         ),
         mistake(
-            "The identity needs fitted values that respond in proportion to y. A neural network's "
-            "do not.",
+            "The identity needs least squares on fixed predictors. A neural network is not linear "
+            "in its parameters, so it needs the loop.",
             any_model_has_the_identity=lambda: plan() | {"photos": "identity"},
         ),
         mistake(

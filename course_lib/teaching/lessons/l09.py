@@ -29,7 +29,8 @@ POOLED_MSE = Exercise(
     ],
     mistakes=[
         mistake(
-            "This is the mean of the folds. Weight each one by its size.",
+            "This is the mean of the folds. Multiply each one by its size, and divide by the "
+            "number of rows.",
             plain_mean=lambda fold_mse, sizes: float(fold_mse.mean()),
         ),
         mistake(
@@ -115,7 +116,7 @@ KFOLD_MSE = Exercise(
         ),
         Mistake(
             never_shuffled,
-            "The folds are in table order. Permute the row numbers before cutting them.",
+            "The folds are in table order. Shuffle the row numbers before cutting them.",
             section="Shuffle first",
         ),
         mistake(
@@ -191,11 +192,12 @@ BY_WEIGHT = Exercise(
     },
     mistakes=[
         mistake(
-            "This goes by training error, which always favours the highest degree. Use `.cv_mse`.",
+            "This chooses by training error, which always prefers the highest degree. Use "
+            "`.cv_mse`.",
             chose_by_training_error=lambda: _judged_by_training_error(6),
         ),
         mistake(
-            "The MSE given is the final model's training error. Quote the cross-validated one.",
+            "The MSE given is the final model's training error. Give the cross-validated one.",
             quoted_training_error=lambda: _judged_by_training_error(int(by_weight()["degree"])),
         ),
         Mistake(took_the_root, "The error given is the RMSE. The task asks for the MSE."),
@@ -268,8 +270,8 @@ QUIZ = [
         "unshuffled folds give a far higher error than five shuffled ones. Why?",
         right=(
             "Each unshuffled fold is a range of areas that its fit never saw.",
-            "The end folds even lie beyond all their training rows. New houses from the same mix "
-            "would not.",
+            "The end folds even lie beyond all their training rows. Most new houses would be "
+            "inside that range.",
         ),
         wrong={
             "Shuffling lets each fit see some of the rows that it is tested on.": (
@@ -287,11 +289,11 @@ QUIZ = [
         "You have chosen a cubic. What changes if you cross-validate it with 20 folds instead "
         "of 5?",
         right=(
-            "The estimate of its error, but not the final model.",
+            "The estimate may change, but not the final model.",
             "The final cubic is fitted to all the rows, whatever K was.",
         ),
         wrong={
-            "The final model, which becomes more accurate.": (
+            "The final model, which probably becomes more accurate.": (
                 "The folds' fits get more rows, but they are thrown away."
             ),
             "The final model, which is more likely to overfit.": (

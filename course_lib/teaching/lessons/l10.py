@@ -55,28 +55,29 @@ CHOOSE_AND_TEST = Exercise(
     probe=_probe_choice,
     section="Exercises, mock exam, real exam",
     hints=[
-        "Both blanks are calls to `score`. They differ in which fit, and in which rows.",
-        "Every fit sits the mock exam. Only `winner` sits the real one.",
+        "Each `...` is a call to `score`. The two calls use different fits, and different rows.",
+        "Score every fit on the validation rows. Score only `winner` on the test rows.",
     ],
     mistakes=[
         Mistake(
             chose_on_test,
-            "The test rows chose the winner, so its test score is the lowest of several and too "
-            "good. Let the validation rows choose.",
+            "The test rows chose the winner, so its test error is the lowest of several, and is "
+            "optimistic. Let the validation rows choose.",
         ),
         Mistake(
             chose_on_training,
-            "The training rows chose, and they always vote for the highest degree. Let the "
+            "The training rows chose, and they always prefer the highest degree. Let the "
             "validation rows choose.",
         ),
         Mistake(
             reported_validation,
-            "The winner is right, but this is the score that made it the winner. Report its "
-            "score on the test rows.",
+            "The winner is right, but this is the error that made it the winner. Report its error "
+            "on the test rows.",
         ),
         Mistake(
             roles_swapped,
-            "The two held-out sets have swapped jobs. Validation rows choose; test rows report.",
+            "Each held-out set is doing the other's job. Choose with the validation rows, and "
+            "report the error on the test rows.",
         ),
     ],
 )
@@ -123,7 +124,9 @@ def _probe_rule(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
         "eight models, three folds": answer(table([30, 20.8, 20, *range(21, 26)], [1] * 8, 3)),
         "a model just over the limit": answer(table([21.05, 20.9, 20, 25], [2, 0.1, 1, 3], 4)),
         "the simplest is best": answer(table([20, 26, 20.5], [1, 1, 1], 6)),
-        "one fold far off": answer(np.array([[1.0, 1, 28], [8, 9, 7.5], [7, 8, 9], [2, 30, 2]])),
+        "one very unusual fold": answer(
+            np.array([[1.0, 1, 28], [8, 9, 7.5], [7, 8, 9], [2, 30, 2]])
+        ),
     } | drawn
 
 
@@ -139,13 +142,13 @@ ONE_SE_CHOICE = Exercise(
     ],
     mistakes=[
         mistake(
-            "This is the model with the lowest error. The rule goes on to look for a simpler one "
-            "within a standard error of it.",
+            "This is the model with the lowest error. The rule then looks for a simpler one within "
+            "a standard error of it.",
             lowest_error=lambda fold_mse: _within(fold_mse, 0)[0],
         ),
         mistake(
-            "This allows one SD of the folds, which is too generous. Their mean is steadier than "
-            "one fold: divide by √K.",
+            "This allows one SD of the folds, which is too much. Their mean varies less than one "
+            "fold does: divide by √K.",
             one_standard_deviation=lambda fold_mse: _within(fold_mse, fold_mse.shape[1] ** 0.5)[0],
         ),
         mistake(
@@ -158,12 +161,12 @@ ONE_SE_CHOICE = Exercise(
             "counts. K is the number of folds: the length of one row.",
         ),
         mistake(
-            "This averages down each column, and so picks a fold. Each model is a row: average "
-            "across it, with `axis=1`.",
+            "This takes the mean of each column, and so chooses a fold. Each model is a row: take "
+            "each row's mean, with `axis=1`.",
             averaged_over_models=lambda fold_mse: one_se_choice(fold_mse.T),
         ),
         mistake(
-            "The limit is a little too low, as when `std` lacks `ddof=1`.",
+            "The limit is a little too low. Did you give `ddof=1` to `std`?",
             no_ddof=lambda fold_mse: _within(fold_mse, (1 - 1 / fold_mse.shape[1]) ** 0.5)[0],
         ),
         mistake(
@@ -176,8 +179,8 @@ ONE_SE_CHOICE = Exercise(
         ),
         Mistake(
             each_with_its_own,
-            "Each model is allowed its own standard error, which rewards being erratic. There is "
-            "one limit for all, from the model with the lowest mean.",
+            "This uses each model's own standard error, which helps a model whose errors vary a "
+            "lot. There is one limit for all, from the model with the lowest mean.",
         ),
     ],
 )
@@ -195,24 +198,25 @@ SCORES = Exercise(
     section="Exercises, mock exam, real exam",
     hints=[
         "Ignore what each set of rows is called, and ask what it was used for.",
-        "Had the reported score come out worse, might a different model have been reported?",
+        "Suppose that the reported error had been higher. Would the team have chosen another "
+        "model?",
     ],
     clues={
-        "A": "Did the rows behind this score help to choose the model?",
-        "B": "Did the rows behind this score help to choose the model?",
-        "C": "Did the rows behind this score help to choose the model?",
-        "D": "Did the rows behind this score help to choose the model?",
+        "A": "Did the rows that gave this error help to choose the model?",
+        "B": "Did the rows that gave this error help to choose the model?",
+        "C": "Did the rows that gave this error help to choose the model?",
+        "D": "Did the rows that gave this error help to choose the model?",
     },
     mistakes=[
         mistake(
-            "Team A's folds kept rows out of the fitting, but every row helped to pick the "
-            "winner. The lowest of 40 scores is partly luck.",
+            "Team A's folds kept rows out of the fitting, but every row helped to pick the winner. "
+            "The lowest of 40 errors is partly luck.",
             section="A contest with no best entry",
             folds_cure_choosing=lambda: scores() | {"A": "honest"},
         ),
         mistake(
-            "Team B had one model, fixed in advance, so no lucky score was picked out. It is "
-            "choosing that flatters, and B did none.",
+            "Team B had one model, and named it before it looked. Choosing makes an error "
+            "optimistic, and B did not choose.",
             folds_always_flatter=lambda: scores() | {"B": "optimistic"},
         ),
         mistake(
@@ -221,8 +225,8 @@ SCORES = Exercise(
             a_test_set_stays_clean=lambda: scores() | {"C": "honest"},
         ),
         mistake(
-            "Team D's search was large, but it all took place in the inner folds. The outer "
-            "folds only scored the result.",
+            "Team D's search was large, but it all happened in the inner folds. The outer folds "
+            "only scored the result.",
             section="Nested cross-validation",
             any_search_flatters=lambda: scores() | {"D": "optimistic"},
         ),
@@ -268,7 +272,7 @@ QUIZ = [
         "Fifty models are scored on validation rows. None was fitted to those rows. Why is the "
         "lowest error likely to be too low?",
         right=(
-            "Choosing the lowest error favours a lucky model.",
+            "The model with the lowest error was probably lucky.",
             "Each validation error is the true error plus or minus luck. The lowest usually "
             "includes good luck.",
         ),

@@ -55,17 +55,18 @@ HONEST_MSE = Exercise(
     section="A prediction from nothing",
     hints=[
         "Call `strongest`, but ask which rows it may look at in this turn of the loop.",
-        "The line below the blank fits to `X[train]` and `y[train]`. Picking is fitting too.",
+        "The line below the `...` fits to `X[train]` and `y[train]`. Choosing columns is part of "
+        "fitting.",
     ],
     mistakes=[
         Mistake(
             picked_on_all_rows,
-            "The picking is inside the loop, but it still looks at every row, so the leak is "
-            "unchanged. Give it the training rows only.",
+            "You choose inside the loop, but from all the rows, so the leak is still there. Give "
+            "`strongest` the training rows only.",
         ),
         Mistake(
             picked_on_held_out_rows,
-            "The columns were picked to suit the very rows that they are scored on. Give "
+            "The columns were chosen to suit the same rows that they are scored on. Give "
             "`strongest` the training rows.",
         ),
         mistake(
@@ -119,9 +120,10 @@ LEAKED_SHARE = Exercise(
     probe=_probe_share,
     section="The same patient on both sides",
     hints=[
-        "In each split, `groups[held_out]` and `groups[train]` are the labels on the two sides.",
+        "In each split, `groups[held_out]` and `groups[train]` are the groups on the two sides.",
         "`np.isin(a, b)` gives True for each item of `a` that occurs in `b`.",
-        "Collect those Trues and Falses from every split. Their mean is the share of Trues.",
+        "Collect those masks from every split. The mean of all their values is the share that are "
+        "True.",
     ],
     mistakes=[
         mistake(
@@ -147,12 +149,13 @@ LEAKED_SHARE = Exercise(
         ),
         Mistake(
             compared_row_numbers,
-            "This is always 0, as it would be from comparing row numbers, which never overlap. "
-            "Compare their labels, `groups[held_out]` and `groups[train]`.",
+            "This is always 0. Perhaps you compared row numbers, which are never on both sides. "
+            "Compare their groups, `groups[held_out]` and `groups[train]`.",
         ),
         Mistake(
             counted_groups,
-            "This counts each held-out group once. Count rows, so that a large group weighs more.",
+            "This counts each held-out group once. Count rows, so that a large group counts for "
+            "more.",
         ),
         Mistake(
             divided_by_all_rows,
@@ -186,13 +189,13 @@ HOLD_OUT = Exercise(
         "Whatever will be new in use must be new in the held-out rows too.",
     ],
     clues={
-        "gaps": "The wiped rows come from known shops and known weeks.",
+        "gaps": "The lost rows come from known shops and known weeks.",
         "rival": (
             "The rival's rows come from known weeks, and from shops that the model has never seen."
         ),
         "budget": (
-            "Next quarter's rows come from known shops, and from weeks that the model has never "
-            "seen."
+            "The rows of the next three months come from known shops, and from weeks that the "
+            "model has never seen."
         ),
     },
     mistakes=[
@@ -202,7 +205,7 @@ HOLD_OUT = Exercise(
             groups_always=lambda: hold_out() | {"gaps": "whole shops"},
         ),
         mistake(
-            "The gaps are scattered through the past, with known weeks on both sides. Hiding the "
+            "The gaps are at random times in the past, with known weeks on both sides. Hiding the "
             "latest weeks tests forecasting, which is a harder job.",
             time_always=lambda: hold_out() | {"gaps": "latest weeks"},
         ),
@@ -217,8 +220,8 @@ HOLD_OUT = Exercise(
             later_for_strangers=lambda: hold_out() | {"rival": "latest weeks"},
         ),
         mistake(
-            "With random rows, the model has seen the weeks after the one it predicts. For next "
-            "quarter it will not have.",
+            "With random rows, the model has seen the weeks after the one it predicts. For the "
+            "budget, it will not have those weeks.",
             shuffled_for_the_future=lambda: hold_out() | {"budget": "random rows"},
         ),
         mistake(

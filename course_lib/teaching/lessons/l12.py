@@ -63,8 +63,8 @@ MSE_INTERVAL = Exercise(
         ),
         Mistake(
             spread_of_residuals,
-            "This is the spread of the residuals. The MSE is a mean of squared residuals, so "
-            "take the SD of `losses`.",
+            "This is the spread of the errors. The MSE is a mean of squared errors, so take the SD "
+            "of `losses`.",
         ),
         mistake(
             "This divides the variance of `losses` by √n. A standard error starts from their SD.",
@@ -77,7 +77,8 @@ MSE_INTERVAL = Exercise(
             no_root=lambda y, predicted: _with_error(y, predicted, lambda sd, n: sd**2 / n),
         ),
         mistake(
-            "The root covers the SD too. Take the root of n alone, and divide the SD by it.",
+            "You took the square root of the SD too. Take the root of n alone, and divide the SD "
+            "by it.",
             root_of_all=lambda y, predicted: _with_error(
                 y, predicted, lambda sd, n: (sd / n) ** 0.5
             ),
@@ -143,8 +144,8 @@ PAIRED = Exercise(
             b_minus_a=lambda y, a, b: paired(y, b, a),
         ),
         mistake(
-            "This combines two separate standard errors, as if the models had sat different "
-            "exams. Subtract row by row first, and the luck that they share cancels.",
+            "This combines two separate standard errors, as if the models had different test rows. "
+            "Subtract row by row first, and the luck that they share cancels.",
             unpaired=lambda *given: (paired(*given)[0], np.hypot(*_each_error(*given))),
         ),
         Mistake(
@@ -158,12 +159,12 @@ PAIRED = Exercise(
             "The second number is the interval's margin, two standard errors. Return just one.",
         ),
         mistake(
-            "This measures how far the models are from each other, and `y` drops out. Square "
-            "each model's residuals first, then subtract.",
+            "This measures how far the models are from each other, and does not depend on `y`. "
+            "Square each model's errors first, then subtract.",
             squared_the_difference=lambda y, a, b: paired(a, b, a),
         ),
         mistake(
-            "These are differences of residuals. A loss is a squared residual.",
+            "These are differences of errors. A loss is a squared error.",
             never_squared=lambda y, a, b: ((b - a).mean(), (b - a).std(ddof=1) / np.sqrt(len(y))),
         ),
     ],
@@ -181,7 +182,7 @@ DECISIONS = Exercise(
     reference=decisions,
     section="Compare row by row",
     hints=[
-        "Sketch the four intervals on a line, and mark 5 on it.",
+        "Draw the four intervals on a line, and mark 5 on it.",
         "If both ends of an interval lead to the same action, you already know enough.",
     ],
     clues={
@@ -193,11 +194,12 @@ DECISIONS = Exercise(
     mistakes=[
         mistake(
             "East's gain is very likely real, but even the top of its interval is too small to "
-            "pay for the switch.",
+            "make switching useful.",
             any_real_gain=lambda: decisions() | {"east": "switch"},
         ),
         mistake(
-            "South has the largest estimate, but its interval runs from a loss to a huge gain.",
+            "South has the largest estimate, but its interval goes from a worse model to a much "
+            "better one.",
             trusted_the_estimate=lambda: decisions() | {"south": "switch"},
         ),
         mistake(
@@ -207,11 +209,11 @@ DECISIONS = Exercise(
         ),
         mistake(
             "West cannot tell which model is better, but it can tell that any gain is under 5. "
-            "That settles the decision.",
+            "That is enough to decide.",
             zero_inside_means_unknown=lambda: decisions() | {"west": "more rows"},
         ),
         mistake(
-            "North's interval is wide, but even its low end is worth the switch.",
+            "North's interval is wide, but even its low end is above 5.",
             wide_means_unknown=lambda: decisions() | {"north": "more rows"},
         ),
     ],
@@ -299,7 +301,7 @@ QUIZ = [
         "You repeat 10-fold cross-validation with 1,000 different shuffles, and take the mean. "
         "What uncertainty is left?",
         right=(
-            "The luck of which rows are in your data set",
+            "The luck of which rows you have, which may be large",
             "Every repeat uses the same rows. Only more data can reduce that part.",
         ),
         wrong={

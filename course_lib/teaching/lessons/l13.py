@@ -30,8 +30,8 @@ LAGS_BEFORE = Exercise(
     ],
     mistakes=[
         mistake(
-            "Your first lag is `series[t]`, the very value to be predicted. That is a leak: move "
-            "the whole window one place earlier.",
+            "Your first lag is `series[t]`, which is the value that we want to predict. That is a "
+            "leak: move the whole window one place earlier.",
             included_the_target=lambda series, t, memory: lags_before(series, t + 1, memory),
         ),
         mistake(
@@ -44,7 +44,7 @@ LAGS_BEFORE = Exercise(
             stopped_early=lambda series, t, memory: lags_before(series, t - 1, memory - 1),
         ),
         mistake(
-            "This window starts at t and runs into the future. Look back.",
+            "This window starts at t and continues into the future. Take the values before t.",
             looked_ahead=lambda series, t, memory: lags_before(series, t + memory, memory),
         ),
         mistake(
@@ -97,15 +97,15 @@ FORECAST = Exercise(
     probe=_probe_forecast,
     section="Several steps ahead",
     hints=[
-        "Loop `steps` times. Each turn works out one forecast, and appends it to `values`.",
+        "Loop `steps` times. Each turn calculates one forecast, and appends it to `values`.",
         "The lags are the last `len(coef)` of `values`, latest first. `np.dot(coef, lags)` "
-        "multiplies them in pairs and adds up.",
+        "multiplies them in pairs, and adds the results.",
         "At the end, `values[len(history):]` is the part that you added.",
     ],
     mistakes=[
         Mistake(
             oldest_lag_first,
-            "The coefficients meet the wrong lags. `coef[0]` multiplies the latest value, so "
+            "The coefficients multiply the wrong lags. `coef[0]` multiplies the latest value, so "
             "reverse the window.",
         ),
         Mistake(
@@ -141,7 +141,7 @@ KEEP = Exercise(
     reference=keep,
     section="Same as today",
     hints=[
-        "R² compares a model with the mean. That is not the rival here.",
+        "R² compares a model with the mean. Here the baseline is same as today.",
         "For each team, find the one column that matches how far ahead it must forecast.",
     ],
     clues={
@@ -151,8 +151,8 @@ KEEP = Exercise(
     },
     mistakes=[
         mistake(
-            "You went by R², which is high for any series that moves slowly. Compare the model's "
-            "RMSE with that of same as today.",
+            "You decided by R², which is high for any series that moves slowly. Compare the "
+            "model's RMSE with that of same as today.",
             trusted_r_squared=lambda: {"bakery": "baseline", "bank": "model", "reservoir": "model"},
         ),
         mistake(
@@ -166,8 +166,8 @@ KEEP = Exercise(
             wrong_horizon=lambda: keep() | {"reservoir": "model"},
         ),
         mistake(
-            "The bakery's sales are noisy, so its R² is low. Its model still beats the baseline "
-            "by a wide margin.",
+            "The bakery's sales are noisy, so its R² is low. Its model is still much better than "
+            "the baseline.",
             bakery_by_r_squared=lambda: keep() | {"bakery": "baseline"},
         ),
     ],
@@ -226,7 +226,7 @@ QUIZ = [
     Question(
         "Why can shuffled folds make a forecasting method look too good?",
         right=(
-            "The method can use values from after the one that it predicts.",
+            "The method may use values from after the one that it predicts.",
             "Filling a gap between known values is easier than going past the last of them.",
         ),
         wrong={
@@ -251,7 +251,8 @@ QUIZ = [
         ),
         wrong={
             "Use it, because it halves the baseline's error.": (
-                "That baseline forecasts Sunday with Saturday's sales. It is too easy to beat."
+                "That baseline forecasts Sunday with Saturday's sales. It is too easy to improve "
+                "on."
             ),
             "Check that its R² is above 0.9.": (
                 "R² compares the model with the mean, which also ignores the weekly season."

@@ -137,24 +137,26 @@ BEST_THRESHOLD = Exercise(
     ],
     mistakes=[
         mistake(
-            "This is the lowest score. Return the threshold that got it.",
+            "This is the lowest weighted MSE. Return the threshold that gives it.",
             returned_the_score=lambda x, y: weighted_mse(x, y, best_threshold(x, y)),
         ),
         Mistake(
             returned_the_position,
-            "This is the winner's position in the list. Use it to look up the threshold.",
+            "This is the winner's position in the list. Return the threshold at that position.",
         ),
         mistake(
             "The rows are split correctly, but the threshold sits on a training value. Put it "
-            "midway to the next one, so that a new x in the gap joins the nearer side.",
+            "halfway to the next one, so that a new x in the gap goes to the nearer side.",
             cut_at_a_value=lambda x, y: float(x[x < best_threshold(x, y)].max()),
         ),
         Mistake(last_gap_missed, "The gap between the two largest values is never tried."),
-        Mistake(highest_score, "This is the worst threshold. The score is an error: lowest wins."),
+        Mistake(
+            highest_score, "This is the worst threshold. The best one has the lowest weighted MSE."
+        ),
         Mistake(
             unweighted_score,
-            "The sides' MSEs are not weighted by their rows, which favours cutting off a single "
-            "row, whose MSE is 0.",
+            "The sides' MSEs are not weighted by their numbers of rows. So a side with a single "
+            "row looks best, because its MSE is 0.",
         ),
     ],
 )
@@ -180,17 +182,18 @@ MASSES = Exercise(
             "leaf's prediction in grams."
         ),
         "Gentoo": (
-            "Answer each box's question for a male Gentoo, going left for yes, and read the "
-            "leaf's prediction in grams. No flipper can take it past a leaf."
+            "Answer each box's question for a male Gentoo, going left for yes, and read the leaf's "
+            "prediction in grams. Long flippers make no difference."
         ),
     },
     mistakes=[
         mistake(
-            "You took the wrong branches: yes is left, and no is right.",
+            "You took the wrong branches: yes is on the left, and no is on the right.",
             yes_and_no_swapped=lambda: {"Adelie": 5485.0, "Gentoo": 3419.0},
         ),
         mistake(
-            "The first turn is right. Yes is on the left at every level, not only at the top.",
+            "Your first branch is correct. At the second question too, follow the branch that is "
+            "marked with your answer.",
             second_question_swapped=lambda: {"Adelie": 4010.0, "Gentoo": 4680.0},
         ),
         mistake(
@@ -216,11 +219,12 @@ SECONDS = Exercise(
     ],
     clues={
         "from scratch": (
-            "This time goes with k × n². There are 3 times the predictors and 10 times the rows."
+            "The time is in proportion to k × n². There are 3 times as many predictors, and 10 "
+            "times as many rows."
         ),
         "running sums": (
-            "This time goes with k × n, as the rows are sorted. There are 3 times the predictors "
-            "and 10 times the rows."
+            "The rows are sorted, so the time is in proportion to k × n. There are 3 times as many "
+            "predictors, and 10 times as many rows."
         ),
     },
     mistakes=[

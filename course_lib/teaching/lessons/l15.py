@@ -20,12 +20,12 @@ BLEND = Exercise(
     reference=blend,
     section="Averaging predictions",
     hints=[
-        "Write out 0.75 × (10 + 2x) + 0.25 × (30 − 2x).",
-        "Collect the plain numbers for the intercept, and the multiples of x for the slope.",
+        "Multiply out the brackets in 0.75 × (10 + 2x) + 0.25 × (30 − 2x).",
+        "The terms with no x add up to the intercept. The terms with x give the slope.",
     ],
     clues={
-        "intercept": "It is the weighted average of the two intercepts, 10 and 30.",
-        "slope": "It is the weighted average of the two slopes, 2 and −2.",
+        "intercept": "It is the weighted mean of the two intercepts, 10 and 30.",
+        "slope": "It is the weighted mean of the two slopes, 2 and −2.",
     },
     mistakes=[
         mistake(
@@ -95,8 +95,8 @@ BAGGED = Exercise(
         ),
         Mistake(
             only_x_resampled,
-            "`x` was resampled and `y` was not, which pairs each x with another row's y. Use the "
-            "same row numbers for both.",
+            "You took the sample's rows from `x`, but not from `y`. So each x has another row's y. "
+            "Use the same row numbers for both.",
         ),
         mistake(
             "This is the sum of the trees' predictions. Take their mean.",
@@ -148,8 +148,8 @@ OUT_OF_BAG = Exercise(
     },
     mistakes=[
         mistake(
-            "This is the whole bag's prediction. Two members trained on row 2, and are only "
-            "repeating its answer.",
+            "This is the whole bag's prediction. Two members trained on row 2, and only repeat its "
+            "y.",
             all_members=lambda: (40 + 44 + 40 + 50) / 4,
         ),
         mistake(
@@ -188,8 +188,8 @@ def _probe_best_weight(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
     return {
         "a is better": answer(y, y + first, y + 2 * second),
         "b is better": answer(y, y + 1.5 * first, y + second),
-        "b only exaggerates a's errors": answer(y, y + first, y + 2 * first),
-        "a only exaggerates b's errors": answer(y[:9], (y + 3 * first)[:9], (y + first)[:9]),
+        "b has a's errors, but larger": answer(y, y + first, y + 2 * first),
+        "a has b's errors, but larger": answer(y[:9], (y + 3 * first)[:9], (y + first)[:9]),
         "a is always too high": answer(y[:14], (y + 1 + first**2)[:14], (y + second)[:14]),
         "five rows": answer(y[:5], (y - first)[:5], (y + second)[:5]),
     }
@@ -224,9 +224,9 @@ BEST_WEIGHT = Exercise(
             "These weights are not 0.01 apart. From 0 to 1 there are 101 of them, counting both "
             "ends.",
         ),
-        Mistake(returned_the_error, "This is the lowest MSE. Return the weight that got it."),
+        Mistake(returned_the_error, "This is the lowest MSE. Return the weight that gives it."),
         mistake(
-            "This is the position in the list. Look up its weight.",
+            "This is the position in the list. Return the weight at that position.",
             returned_the_position=lambda *given: round(100 * best_weight(*given)),
         ),
     ],
@@ -301,7 +301,7 @@ QUIZ = [
     Question(
         "You raise the number of bagged trees from 100 to 1,000. What should you expect?",
         right=(
-            "About the same test error, at ten times the cost.",
+            "Very little change in test error, at ten times the cost.",
             "More members only make the mean depend less on which samples were drawn.",
         ),
         wrong={

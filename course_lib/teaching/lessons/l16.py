@@ -64,7 +64,7 @@ RIDGE_SCORE = Exercise(
             "Absolute slopes give another useful method, the lasso. Ridge squares them.",
         ),
         Mistake(squared_the_sum, "Square each slope before adding, or opposite slopes cancel."),
-        Mistake(penalty_subtracted, "Low scores win, so the penalty must be added."),
+        Mistake(penalty_subtracted, "A lower score is better, so the penalty must be added."),
     ],
 )
 
@@ -92,11 +92,11 @@ ABSOLUTE_STEP = Exercise(
     ],
     mistakes=[
         mistake(
-            "This steps uphill. Check the minus signs: there are two.",
+            "This step raises the score. Check the minus signs: there are two.",
             went_uphill=lambda b, X, y, rate: absolute_step(b, X, y, -rate),
         ),
         mistake(
-            "The step is twice too long. The 2 came from the square, so drop it.",
+            "The step is twice as long as it should be. The 2 came from the square, so remove it.",
             kept_the_two=lambda b, X, y, rate: absolute_step(b, X, y, 2 * rate),
         ),
         mistake(
@@ -108,12 +108,12 @@ ABSOLUTE_STEP = Exercise(
             still_squared=lambda b, X, y, rate: b + 2 * rate * X.T @ (y - X @ b) / len(y),
         ),
         mistake(
-            "`np.abs` keeps a residual's size and drops its direction. You need the opposite, "
-            "which is `np.sign`.",
+            "`np.abs` keeps a residual's size and removes its sign. You need the opposite, which "
+            "is `np.sign`.",
             size_for_sign=lambda b, X, y, rate: b + rate * X.T @ np.abs(y - X @ b) / len(y),
         ),
         mistake(
-            "This is the move. Return where it takes `b`.",
+            "This is only the step. Return the new parameters, after the step.",
             returned_the_move=lambda b, X, y, rate: absolute_step(b, X, y, rate) - b,
         ),
     ],
@@ -182,14 +182,14 @@ SLOPE_IN_CHUNKS = Exercise(
     ],
     clues={
         "keeping only totals": (
-            "The rows pile up in memory. Add each chunk to the totals, and let it go."
+            "All the rows stay in memory. Add each chunk to the totals, and then forget it."
         ),
     },
     mistakes=[
         Mistake(
             slopes_averaged,
             "This averages each chunk's own slope, which loses how the chunks differ from each "
-            "other. Add up the sums, and work out one slope at the end.",
+            "other. Add up the sums, and calculate one slope at the end.",
         ),
         mistake(
             "Only the last chunk counts. Add to the totals with `+=`.",
@@ -201,8 +201,8 @@ SLOPE_IN_CHUNKS = Exercise(
         ),
         Mistake(counted_chunks, "`n` is counting chunks. It should count rows: add `len(x)`."),
         mistake(
-            "The slope is right, but the rows pile up in memory, as a billion could not. Add each "
-            "chunk to the totals, and let it go.",
+            "The slope is right, but all the rows stay in memory. A billion rows would be too "
+            "many. Add each chunk to the totals, and then forget it.",
             kept_every_row=lambda chunks: slope_in_chunks(list(chunks)),
         ),
     ],
@@ -220,17 +220,17 @@ CULPRITS = Exercise(
     reference=culprits,
     section="Four parts",
     hints=[
-        "Ask in turn: is a good model among the candidates? Would it get the best score? Was the "
-        "best-scoring one found? Could the rows be read?",
+        "Ask in turn: is a good model among the candidates? Would it get the best score? Did the "
+        "search find it? Could the rows be read?",
         "Each of the four parts is the answer once.",
     ],
     clues={
         "A": "No line can rise and then fall, however it is scored or found.",
         "B": "The perfect tree is a candidate, and would get the best score.",
-        "C": "The model is good. The trouble is in holding the rows.",
+        "C": "The model is good. The problem is how to store the rows.",
         "D": (
-            "A line is the true pattern, and the best one was found. What makes a few very "
-            "large errors count for so much?"
+            "The truth is a line, and the best one was found. What makes a few very large errors "
+            "count for so much?"
         ),
     },
     mistakes=[
@@ -247,8 +247,8 @@ CULPRITS = Exercise(
             blamed_the_trees_score=lambda: culprits() | {"B": "score"},
         ),
         mistake(
-            "Data management is about storing and reading rows, and D's were read without "
-            "trouble. Why do a few of them count for so much?",
+            "Data management is about storing and reading rows, and D's were read with no problem. "
+            "Why do a few of them count for so much?",
             dirty_data_is_management=lambda: culprits() | {"D": "data management"},
         ),
     ],

@@ -40,7 +40,8 @@ LATEST_ROWS = Exercise(
     ],
     mistakes=[
         mistake(
-            "These are the last rows of the file, which is not in time order. Go by `times`.",
+            "These are the last rows of the file, which is not in time order. Choose the rows by "
+            "`times`.",
             bottom_of_the_file=lambda times, count: np.arange(len(times))[-count:],
         ),
         mistake(
@@ -52,7 +53,7 @@ LATEST_ROWS = Exercise(
             earliest=lambda times, count: latest_rows(-times, count),
         ),
         mistake(
-            "One time is missing: the cut-off time itself, whose rows are held out too.",
+            "One time is missing: `cut_off_time` itself, whose rows are held out too.",
             one_time_short=lambda times, count: np.flatnonzero(times > np.unique(times)[-count]),
         ),
         mistake(
@@ -103,8 +104,8 @@ FILL_GAPS = Exercise(
     ],
     mistakes=[
         mistake(
-            "This is the held-out rows' own median. In use, rows may arrive one at a time, so the "
-            "value must come from training.",
+            "This is the held-out rows' own median. In real use, rows may arrive one at a time. So "
+            "the value must come from the training rows.",
             own_median=lambda training, held_out: fill_gaps(held_out, held_out),
         ),
         Mistake(
@@ -112,13 +113,13 @@ FILL_GAPS = Exercise(
             "The held-out rows helped to set the median, which is a leak. Use `training` alone.",
         ),
         mistake(
-            "The gaps are all still there. Find them with `np.isnan`, as `== np.nan` is never "
-            "true, and return the filled array.",
+            "The gaps are all still there. Find them with `np.isnan`, because `== np.nan` is never "
+            "true. Then return the filled array.",
             gaps_not_found=lambda training, held_out: held_out,
         ),
         Mistake(used_the_mean, "This is the training mean. The task asks for the median."),
         mistake(
-            "The gaps stay when `training` has one too, since `np.median` then gives NaN. Use "
+            "The gaps stay when `training` has one too, because `np.median` then gives NaN. Use "
             "`np.nanmedian`.",
             median_with_gaps=lambda training, held_out: np.where(
                 np.isnan(held_out), np.median(training), held_out
@@ -139,16 +140,17 @@ OBJECTIONS = Exercise(
     reference=objections,
     section="The report",
     hints=[
-        "Ask of each: what will be new in use, what is known by then, and what chose the model?",
+        "Ask three things about each report. What will be new in real use? What is known by then? "
+        "Which rows chose the model?",
         "A disappointing result is not a fault in the method. Each answer is used once.",
     ],
     clues={
         "clinic": "The clinic's model is for new patients. Were its test patients new?",
-        "garage": "Which of the garage's predictors exist when a car is booked in?",
+        "garage": "Which of the garage's predictors are known when the car arrives?",
         "farm": "The farm held out whole fields. What else did it use them for?",
         "library": (
-            "Check the library's split, its columns and how often it tested. A weak result is no "
-            "fault in the method."
+            "Check the library's split, its columns and how often it tested. A weak result is not "
+            "a fault in the method."
         ),
     },
     mistakes=[
@@ -159,12 +161,12 @@ OBJECTIONS = Exercise(
             missed_the_patients=lambda: objections() | {"clinic": "none"},
         ),
         mistake(
-            "The garage must predict when a car is booked in, and no invoice exists by then.",
+            "The garage must predict when the car arrives, and there is no final bill yet.",
             section="Say what you want to predict",
             missed_the_invoice=lambda: objections() | {"garage": "none"},
         ),
         mistake(
-            "The farm kept changing the model until the test rows approved. That made them "
+            "The farm kept changing the model until the test error stopped falling. That made them "
             "validation rows.",
             section="One final test",
             missed_the_second_look=lambda: objections() | {"farm": "none"},

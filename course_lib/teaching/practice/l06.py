@@ -90,7 +90,7 @@ def what_does_it_reduce(rng: Generator) -> PracticeQuestion:
         [
             "A farm predicts its harvest",
             "A factory predicts its power use",
-            "A dairy predicts its yield",
+            "A farm predicts its yield",
         ],
     )
     meanings = {name: f"{name[:-1]} {meaning}." for name, (meaning, _) in _SOURCES.items()}
@@ -118,7 +118,8 @@ def two_test_errors(rng: Generator) -> PracticeQuestion:
             Step(
                 "“Our best estimate uses both sets of test rows together.”",
                 f"“Our best estimate is {low}, because the fit has shown that it can reach it.”",
-                "More test rows give a steadier estimate. The lower of two is too low on average.",
+                "More test rows give an estimate that varies less. The lower of two is too low on "
+                "average.",
             ),
             Step(
                 "“True error is reducible error plus irreducible error.”",

@@ -89,8 +89,9 @@ def audit_a_split(rng: Generator) -> PracticeQuestion:
                 "Test rows should be like the rows to come. The end of a sorted file is not.",
             ),
             Step(
-                f"Of the very costly jobs, it holds out about {percent}% at random.",
-                "Of the very costly jobs, it holds out none, so that the model can learn from all.",
+                f"Of the very expensive jobs, it holds out about {percent}% at random.",
+                "Of the very expensive jobs, it holds out none, so that the model can learn from "
+                "all.",
                 "Stratify rare rows. Without them, the test is easier than real use.",
             ),
             Step(

@@ -111,8 +111,8 @@ def report_the_winner(rng: Generator) -> PracticeQuestion | None:
 def audit_a_nested_run(rng: Generator) -> PracticeQuestion:
     return find_the_flaw(
         rng,
-        f"A lab has {10 * between(rng, 6, 15)} rows and {between(rng, 8, 30)} candidate models. It "
-        "uses nested cross-validation.",
+        f"A laboratory has {10 * between(rng, 6, 15)} rows and {between(rng, 8, 30)} candidate "
+        "models. It uses nested cross-validation.",
         [
             Step(
                 "In each outer round, the inner folds are cut from that round's training rows.",

@@ -102,7 +102,7 @@ def audit_for_leaks(rng: Generator) -> PracticeQuestion:
     columns, kept, top = 100 * between(rng, 2, 9), between(rng, 5, 12), 10 * between(rng, 6, 9)
     return find_the_flaw(
         rng,
-        f"A maker predicts wear in machines that it has not yet seen. It has {columns} columns, "
+        f"A factory predicts damage to machines that it has never seen. It has {columns} columns, "
         "and "
         f"several rows for each old machine, all recorded below {top} °C.",
         [

@@ -62,7 +62,11 @@ def switch_or_stay(rng: Generator) -> PracticeQuestion | None:
     low, high = gain - 2 * se, gain + 2 * se
     if needed in (low, high):
         return None
-    switch, stay, unsure = "Switching pays.", "Switching does not pay.", "These rows cannot say."
+    switch, stay, unsure = (
+        "Switching is useful.",
+        "Switching is not useful.",
+        "These rows cannot say.",
+    )
     why_not = {
         switch: f"For that, the whole interval must be above {needed}. Above zero is not enough.",
         stay: f"For that, the whole interval must be below {needed}.",

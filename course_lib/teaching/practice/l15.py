@@ -108,7 +108,7 @@ def claims_about_ensembles(rng: Generator) -> PracticeQuestion:
             Step(
                 "It bags the tree, to lower its variance.",
                 "It bags the line, to lower its bias.",
-                "Bagging steadies an unstable model. A mean of lines is still a line.",
+                "Bagging lowers the variance of a deep tree. A mean of lines is still a line.",
             ),
             Step(
                 "To combine two models, it learns their weights from out-of-fold predictions.",

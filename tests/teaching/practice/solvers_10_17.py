@@ -68,7 +68,7 @@ def interval_by_hand(q):
 def switch_or_stay(q):
     (old,), (new,), (se,) = (row(q, name) for name in q.table)
     z = (old - new - numbers_in(q.story)[0]) / se
-    return option(q, "cannot" if abs(z) <= 2 else "pays" if z > 0 else "not pay")
+    return option(q, "cannot" if abs(z) <= 2 else "is useful" if z > 0 else "not useful")
 
 
 def audit_a_comparison(q):
