@@ -107,6 +107,33 @@ def grouped(sizes: list[int], within: float) -> Setting:
     return rivals(len(groups), noise, groups=groups)
 
 
+class ShareByBand:
+    """The share of yes in each of four bands of one column: a classifier that is quick to fit."""
+
+    def fit(self, X: Floats, y: Floats) -> Self:
+        band = self.bands(X)
+        self.shares = (np.bincount(band, y, 4) + 0.1) / (np.bincount(band, minlength=4) + 1)
+        return self
+
+    def predict(self, X: Floats) -> Floats:
+        return np.asarray(self.shares[self.bands(X)])
+
+    def bands(self, X: Floats) -> Rows:
+        return np.digitize(X[:, 0], [-0.5, 0.5, 1.2])
+
+
+def rare_yes(n: int, loss: Any) -> Setting:
+    """One row in twenty is yes. Each model sees one of two predictors that matter equally."""
+    a, b = (OnColumns(ShareByBand(), half) for half in (slice(1), slice(1, None)))
+
+    def run(rng: Generator, edge: float) -> Comparison:
+        X = rng.normal(size=(n, 2))
+        risk = X @ [1, 1 + edge] + rng.logistic(size=n)
+        return cl.compare(a, b, X, risk > np.quantile(risk, 0.95), loss=loss)
+
+    return run
+
+
 def drifting(correlation: float) -> Noise:
     def noise(rng: Generator, n: int) -> Floats:
         shocks = rng.normal(size=n)
@@ -150,6 +177,10 @@ def grid() -> dict[str, Setting]:
     for correlation in (0.5, 0.95):
         name = f"10 folds, 400 rows, autocorrelation {correlation}"
         settings[name] = rivals(400, drifting(correlation))
+    for n in (200, 1000):
+        settings[f"10 folds, {n} rows, 5% yes, log loss"] = rare_yes(n, "log")
+        costs = cl.Costs(false_positive=1, false_negative=10)
+        settings[f"10 folds, {n} rows, 5% yes, costs"] = rare_yes(n, costs)
     return settings
 
 

@@ -11,6 +11,7 @@ from course_lib.stats.estimator import Model, as_models, describe
 from course_lib.stats.groups import label_numbers
 from course_lib.stats.inputs import Data, Floats, Rows
 from course_lib.stats.linear.rank_warning import one_rank_warning
+from course_lib.stats.losses import Costs
 from course_lib.stats.refit import refit_loop_with_groups
 from course_lib.stats.validation.cross_validation import CrossValidation, losses_of
 from course_lib.stats.validation.interval import (
@@ -23,10 +24,11 @@ from course_lib.stats.validation.interval import (
 from course_lib.stats.validation.problem import Problem
 from course_lib.stats.validation.shortcuts.choice import held_out
 
-# benchmarks/verdicts.py measures what these three lead to.
+# benchmarks/verdicts.py measures what these four lead to.
 FEWEST_BLOCKS = 2.5  # three of about equal size
 ALIKE = 0.2  # a correlation between neighbouring rows that is too large to pass over
 SHARED = 1 / 3  # of the variance due to the training set
+SHARED_BY_DECISIONS = 2  # one training row can tip a whole set of rows over the threshold
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -148,6 +150,7 @@ def _training_error(models: tuple[Model, ...], problem: Problem) -> float:
     The variance that the rows' spread leaves out lies between none and all of the variance that
     a row's difference owes to its training set. That is measured by dealing the folds twice
     more, and a share of it is added: little for steady models, more for unsteady ones.
+    Yes/no decisions jump together, which that measure misses, so they get a multiple of it.
     """
     if len(problem.folds) == 1 or problem.folds.looks_forward:
         return 0
@@ -166,7 +169,8 @@ def _training_error(models: tuple[Model, ...], problem: Problem) -> float:
         )
         deals.append(np.bincount(dealt.folds.rows, a - b).astype(float))
     # Two training sets of a k-fold deal differ by 2 / k of what two fresh ones would.
-    return error_and_skew(deals[0] - deals[1], blocks)[0] * float(np.sqrt(SHARED * k / 2))
+    share = SHARED_BY_DECISIONS if isinstance(problem.loss, Costs) else SHARED
+    return error_and_skew(deals[0] - deals[1], blocks)[0] * float(np.sqrt(share * k / 2))
 
 
 def _untested_rows(models: tuple[Model, ...], problem: Problem) -> tuple[Floats, Rows] | None:

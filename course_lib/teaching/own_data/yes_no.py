@@ -142,7 +142,7 @@ class YesNoStudy:
         said, guessed = (self.costs.says_yes(p[name]) for name in pair)
         never, always = (rounded(self.costs(y, np.full(len(y), each)).mean()) for each in (0, 1))
         log_loss, baseline_log_loss = (rounded(_LOG(y, p[name]).mean()) for name in pair)
-        cheapest = min(self.costs.true_positive, self.costs.true_negative)
+        outcomes = vars(self.costs).values()
         is_idle = self.chosen != self.baseline and np.array_equal(said, guessed)
         brier, baseline_brier = (_BRIER(y, p[name]).mean() for name in pair)
         report = {
@@ -158,7 +158,9 @@ class YesNoStudy:
             f"and to {np.sum(said & ~y):,} of {count(np.sum(~y), 'real no row')}.",
             "Calibration": f"The probabilities add up to {p[self.chosen].sum():,.1f} yes rows, and "
             f"there were {y.sum():,}. Log loss {log_loss}; the baseline's is {baseline_log_loss}.",
-            "Cost per row": with_interval(evidence.error, evidence.interval.clip(min=cheapest)),
+            "Cost per row": with_interval(
+                evidence.error, evidence.interval.clip(min(outcomes), max(outcomes))
+            ),
             "Baseline": f"{rounded(evidence.baseline_error)} on the same rows, using "
             f"{self.baseline}. Always no costs {never}, and always yes costs {always}.",
             "Verdict": "At these costs, the model made the baseline's decision on every test row."

@@ -65,6 +65,7 @@ def test_equal_models_seldom_get_a_winner_anywhere_on_the_grid():
         ("10 folds, 100 rows, normal", 0.02, 0.09),
         ("Hold-out, 333 rows, one-sided spikes", 0, 0.08),
         ("Rolling, 200 rows, autocorrelation 0.95", 0, 0.08),
+        ("10 folds, 200 rows, 5% yes, costs", 0.01, 0.09),
     ],
 )
 def test_false_winners_are_neither_common_nor_ruled_out_by_timidity(name, least, most):
