@@ -48,7 +48,7 @@ def kind_of(step: Any) -> str:
 class Fit:
     kind: str
     rows: int
-    has_copies: bool
+    copies: frozenset[Any]  # the values in the rows, if a tenth or more of them repeat another
 
 
 @dataclass
@@ -68,7 +68,7 @@ class FitWatch:
         step, rows = given["self"], given[code.co_varnames[1]]
         if code.co_name in _FITS:
             if not self._open:
-                self.fits.append(Fit(kind_of(step), *_count(rows)))
+                self.fits.append(_fit_of(step, rows))
             if hasattr(step, "cv") and kind_of(step) == "search":
                 self._cutting(rows)
         self._open.append(step)
@@ -94,12 +94,12 @@ class FitWatch:
         )
 
 
-def _count(rows: Any) -> tuple[int, bool]:
-    """How many rows there are, and whether a tenth or more repeat another."""
+def _fit_of(step: Any, rows: Any) -> Fit:
     table = np.asarray(rows)
     if table.ndim == 0:  # a sparse matrix
-        return getattr(rows, "shape", [0])[0], False
-    return len(table), len({str(row) for row in table.tolist()}) <= 0.9 * len(table)
+        return Fit(kind_of(step), getattr(rows, "shape", [0])[0], frozenset())
+    repeats = len({str(row) for row in table.tolist()}) <= 0.9 * len(table)
+    return Fit(kind_of(step), len(table), frozenset(table.ravel() if repeats else ()))
 
 
 @contextmanager

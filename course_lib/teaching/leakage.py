@@ -61,7 +61,7 @@ def find_leak(run: Run, X: Any, y: Any, held_out: Any, rng: np.random.Generator)
         return f"{watch.before_folds}_outside" if watch.before_folds else ""
     if moves(X, y):
         return "not_repeatable"
-    return _culprit(watch, len(y), by_target=moves(X, other_y))
+    return _culprit(watch, X, held_out, by_target=moves(X, other_y))
 
 
 def out_of_fold(
@@ -72,11 +72,20 @@ def out_of_fold(
     changed, watched = folds[0][1][::2], folds[0][1][1::2]
 
     def run(X: Any, y: Any) -> Any:
-        results.append(np.asarray(answer(X, y, list(folds))))
+        results.append(np.squeeze(answer(X, y, list(folds))))
         # With too few values, the form is what is wrong. Too many may be copies of rows.
         return results[-1][watched] if results[-1].ndim and len(results[-1]) >= len(y) else []
 
     return find_leak(run, X, y, changed, rng) or results[0]
+
+
+def out_of_fold_on_both(
+    answer: Callable[..., Any], first: Any, second: Any, rng: np.random.Generator
+) -> Any:
+    """The same for two calls' `(X, y, folds)`. Only the first is searched for a leak."""
+    X, y, folds = first
+    result = out_of_fold(answer, X, y, folds, rng)
+    return result if isinstance(result, str) else np.append(result, answer(*second))
 
 
 def _seeded(run: Run, X: Any, y: Any) -> Any:
@@ -89,12 +98,15 @@ def _seeded(run: Run, X: Any, y: Any) -> Any:
         np.random.set_state(state)  # noqa: NPY002
 
 
-def _culprit(watch: FitWatch, rows: int, by_target: bool) -> str:
-    saw_all = [fit.kind for fit in watch.fits if fit.rows >= rows]
-    if by_target and any(fit.has_copies for fit in watch.fits if fit.kind == "model"):
-        saw_all.append("oversampler")
-    if any(fit.has_copies and fit.rows > rows for fit in watch.fits):
+def _culprit(watch: FitWatch, X: Any, held_out: Any, by_target: bool) -> str:
+    saw_all = [fit.kind for fit in watch.fits if fit.rows >= len(X) and not fit.copies]
+    # Later folds may train on these rows, so only the first fit to copies is evidence.
+    copied = next((fit for fit in watch.fits if fit.copies and fit.rows != len(X)), None)
+    table = np.asarray(X)
+    theirs = {*table[held_out].ravel()} - {*np.delete(table, held_out, axis=0).ravel()}
+    if copied and copied.copies & theirs:
         saw_all.insert(0, "oversampler")
+    saw_all += [fit.kind for fit in watch.fits if fit.rows == len(X)]
     supervised = ("oversampler", "selector", "search", "step", "model")
     suspects = supervised if by_target else ("imputer", "scaler", "selector", "step")
     unnamed = "target_leaks" if by_target else "predictors_leak"

@@ -66,7 +66,8 @@ def in_form(form, result):
         return {label: in_form(form, value) for label, value in result.items()}
     if isinstance(result, tuple):
         return tuple(in_form(form, value) for value in result)
-    return result if isinstance(result, str) else form(np.asarray(result))
+    has_one_form = isinstance(result, str) or hasattr(result, "predict")
+    return result if has_one_form else form(np.asarray(result))
 
 
 FORMS = {

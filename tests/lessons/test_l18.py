@@ -47,14 +47,20 @@ def importance(model, X, y, column, order):
     return cl.mse(y, model.predict(mixed)) - cl.mse(y, model.predict(X))
 
 
-def job(model=None, numbers=("age", "faults", "km_away"), unknown="ignore", first=None, power=1):
+def job(
+    model=LinearRegression,
+    numbers=("age", "faults", "km_away"),
+    unknown="ignore",
+    first=None,
+    power=1,
+):
     def whole_job(table):
         table = first(table) if first else table
         prepare = make_column_transformer(
             (SimpleImputer(), list(numbers)), (OneHotEncoder(handle_unknown=unknown), ["machine"])
         )
         work, test = table.head(len(table) - 100), table.tail(100)
-        fitted = make_pipeline(prepare, model or LinearRegression()).fit(work, work.hours)
+        fitted = make_pipeline(prepare, model()).fit(work, work.hours)
         return [fitted, cl.rmse(test.hours, fitted.predict(test)) ** power]
 
     return whole_job
@@ -68,7 +74,7 @@ OTHER_ANSWERS = {
     "ridge_predictions": ridge_predictions,
     "nested_predictions": nested_predictions,
     "importance": importance,
-    "whole_job": lambda table: job(forest())(table),
+    "whole_job": job(forest),
 }
 
 

@@ -8,7 +8,7 @@ import course_lib as cl
 from course_lib.data.businesses import deliveries
 from course_lib.stats.inputs import Floats
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
-from course_lib.teaching.leakage import LEAKS, out_of_fold
+from course_lib.teaching.leakage import LEAKS, out_of_fold_on_both
 from course_lib.teaching.quiz import Question
 from course_lib.teaching.votes import Choice, Guess
 from course_lib.teaching.whole_job import WHOLE_JOB
@@ -49,8 +49,7 @@ def _probe_ridge(answer: Any, rng: np.random.Generator) -> Any:
         table["kg"] = table["kg"] ** 3 / 400  # so that the mean is far from the median
         return table.drop(columns="minutes"), table["minutes"], list(cl.KFold(3).split(table))
 
-    result = out_of_fold(answer, *call(150), rng)
-    return result if isinstance(result, str) else np.r_[result, answer(*call(90))]
+    return out_of_fold_on_both(answer, call(150), call(90), rng)
 
 
 RIDGE_PREDICTIONS = Exercise(
@@ -120,8 +119,7 @@ def _probe_nested(answer: Any, rng: np.random.Generator) -> Any:
         return X, y, list(cl.KFold(2).split(X))
 
     # Few neighbours win on the first table, and many on the second.
-    result = out_of_fold(answer, *call(140, signal=1), rng)
-    return result if isinstance(result, str) else np.r_[result, answer(*call(120, signal=0))]
+    return out_of_fold_on_both(answer, call(140, signal=1), call(120, signal=0), rng)
 
 
 def lost_the_scaler(X: Any, y: Any, folds: Any) -> Any:
@@ -174,7 +172,7 @@ def _probe_importance(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
     for n, column in [(12, 0), (9, 2), (15, 1), (10, 3)]:
         X = rng.normal(size=(2 * n, 4))
         y = X @ [3, -2, 1, 0] + rng.normal(size=2 * n)
-        model, held_out = cl.Linear().fit(X[n:], y[n:]), X[:n].copy()
+        model, held_out = cl.Linear(ridge=column).fit(X[n:], y[n:]), X[:n].copy()
         results[f"column {column}"] = answer(model, held_out, y[:n], column, rng.permutation(n))
         unchanged &= np.array_equal(held_out, X[:n])
     return results | {"leaving X as it was": unchanged}
@@ -225,7 +223,7 @@ EXERCISES = [RIDGE_PREDICTIONS, NESTED_PREDICTIONS, IMPORTANCE, WHOLE_JOB]
 VOTES = [
     Choice(
         "customer_means",
-        "Cross-validation gives an RMSE below 5 minutes. What will it be on new deliveries?",
+        "Cross-validation gives about 5 minutes. What will the RMSE be on new deliveries?",
         options=["About the same", "About 6 minutes, the noise floor", "Well above 6 minutes"],
         answer="Well above 6 minutes",
         why="Each customer's mean held the row's own target. A new delivery has no such help.",

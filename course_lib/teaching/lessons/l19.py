@@ -7,7 +7,7 @@ import numpy as np
 import course_lib as cl
 from course_lib.stats.inputs import Floats
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
-from course_lib.teaching.leakage import LEAKS, out_of_fold
+from course_lib.teaching.leakage import LEAKS, out_of_fold_on_both
 from course_lib.teaching.quiz import Question
 from course_lib.teaching.votes import Choice, Guess
 
@@ -162,8 +162,7 @@ def _probe_honest(answer: Any, rng: np.random.Generator) -> Any:
         X, y = rng.normal(size=(n, 60)), (rng.permutation(n) < n // 4).astype(int)
         return X, y, list(cl.StratifiedKFold(3).split(X, y))
 
-    result = out_of_fold(answer, *call(120), rng)
-    return result if isinstance(result, str) else np.r_[result, answer(*call(90))]
+    return out_of_fold_on_both(answer, call(120), call(90), rng)
 
 
 HONEST_PROBABILITIES = Exercise(

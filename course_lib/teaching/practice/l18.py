@@ -46,6 +46,13 @@ def count_a_search(rng: Generator) -> PracticeQuestion:
         f"There are {depths} × {rates} = {depths * rates} combinations.",
         f"Each is fitted {folds} times, which makes {fits} fits. The winner's last fit adds 1.",
     ]
+    if pick(rng, [True, False]):
+        story += " The whole search is then put inside 3 outer folds, to estimate its error."
+        slips = [(3 * wrong, why) for wrong, why in slips]
+        slips.append((fits + 1, "That is one search. Each outer fold has a search of its own."))
+        working.append(f"Each outer fold repeats the search: 3 × {fits + 1}.")
+        ask = "How many fits do the outer folds need in total?"
+        return PracticeQuestion(story, ask, 3 * (fits + 1), slips, working)
     return PracticeQuestion(story, "How many fits did it make?", fits + 1, slips, working)
 
 

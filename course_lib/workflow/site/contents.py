@@ -15,6 +15,7 @@ PARTS = {
     0: "I · Fitting is not predicting",
     7: "II · Estimating prediction error",
     13: "III · Beyond one curve",
+    18: "IV · Prediction at work",
 }
 # A guide that is not named here goes on the last shelf.
 SHELVES = {

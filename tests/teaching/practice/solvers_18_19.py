@@ -14,8 +14,9 @@ def boost_one_round(q):
 
 
 def count_a_search(q):
-    depths, rates, folds = (range(int(each)) for each in numbers_in(q.story))
-    return len(ParameterGrid({"depth": depths, "rate": rates, "fold": folds})) + 1
+    depths, rates, folds, *outer = (range(int(each)) for each in numbers_in(q.story))
+    one_search = len(ParameterGrid({"depth": depths, "rate": rates, "fold": folds})) + 1
+    return sum(one_search for _ in (outer[0] if outer else [0]))
 
 
 def audit_a_pipeline(q):
