@@ -67,7 +67,7 @@ class FitWatch:
             return None
         step, rows = given["self"], given[code.co_varnames[1]]
         if code.co_name in _FITS:
-            if not self._open:
+            if not self._open and kind_of(step):
                 self.fits.append(_fit_of(step, rows))
             if hasattr(step, "cv") and kind_of(step) == "search":
                 self._cutting(rows)

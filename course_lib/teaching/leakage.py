@@ -72,7 +72,7 @@ def out_of_fold(
     changed, watched = folds[0][1][::2], folds[0][1][1::2]
 
     def run(X: Any, y: Any) -> Any:
-        results.append(np.squeeze(answer(X, y, list(folds))))
+        results.append(np.asarray(answer(X, y, list(folds))).squeeze())
         # With too few values, the form is what is wrong. Too many may be copies of rows.
         return results[-1][watched] if results[-1].ndim and len(results[-1]) >= len(y) else []
 

@@ -49,11 +49,14 @@ def copied_first(X, y, folds):
     return cross_val_predict(model, X[rows], y[rows], cv=len(folds), method="predict_proba")[:, 1]
 
 
+def selected_by_hand(X, y, folds):
+    return honest_probabilities(X[:, np.argsort(-abs((y - y.mean()) @ X))[:5]], y, folds)
+
+
 def test_a_step_outside_the_folds_is_named():
-    named = [
-        check(l19.HONEST_PROBABILITIES, each).mistake for each in (selected_first, copied_first)
-    ]
-    assert named == ["selector_outside", "oversampler_outside"]
+    answers = selected_first, copied_first, selected_by_hand
+    named = [check(l19.HONEST_PROBABILITIES, each).mistake for each in answers]
+    assert named == ["selector_outside", "oversampler_outside", "target_leaks"]
 
 
 def test_the_scores_by_hand_are_those_of_scikit_learn():

@@ -186,14 +186,10 @@ def copied_first(X, y, folds):
     return cross_val_predict(LogisticRegression(), X[rows], y[rows], method="predict_proba")[:, 1]
 
 
-def chose_columns_first(X, y, folds):
-    return loop(copied_inside)(X[:, np.argsort(-abs((y - y.mean()) @ X))[:3]], y, folds)
-
-
 def test_only_copies_of_held_out_rows_are_a_leak():
-    answers = loop(copied_inside), loop(copied_from_all), copied_first, chose_columns_first
+    answers = loop(copied_inside), loop(copied_from_all), copied_first
     found = [leak_in(probe(answer, np.random.default_rng(0), True)) for answer in answers]
-    assert found == ["", "oversampler_outside", "oversampler_outside", "target_leaks"]
+    assert found == ["", "oversampler_outside", "oversampler_outside"]
 
 
 def test_a_trial_that_is_sent_away_brings_back_the_name_and_earns_nothing():

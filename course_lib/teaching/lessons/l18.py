@@ -172,7 +172,7 @@ def _probe_importance(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
     for n, column in [(12, 0), (9, 2), (15, 1), (10, 3)]:
         X = rng.normal(size=(2 * n, 4))
         y = X @ [3, -2, 1, 0] + rng.normal(size=2 * n)
-        model, held_out = cl.Linear(ridge=column).fit(X[n:], y[n:]), X[:n].copy()
+        model, held_out = cl.Ridge(n).fit(X[n:], y[n:]), X[:n].copy()
         results[f"column {column}"] = answer(model, held_out, y[:n], column, rng.permutation(n))
         unchanged &= np.array_equal(held_out, X[:n])
     return results | {"leaving X as it was": unchanged}
