@@ -81,6 +81,7 @@ def test_on_the_bikes_each_score_prefers_another_prediction(seed):
     y, (mean, spare, quantile) = lesson.y_test, lesson.plans.values()
     assert lesson.stock_cost(y, mean) > lesson.stock_cost(y, spare) > lesson.stock_cost(y, quantile)
     assert cl.rmse(y, mean) < min(cl.rmse(y, spare), cl.rmse(y, quantile))
+    assert 0.74 < np.mean(y <= quantile) < 0.81
     assert lesson.mape(y, 0.8 * mean) < lesson.mape(y, mean)
     assert cl.mae(y, 0.8 * mean) > cl.mae(y, mean)
     direct, logged, corrected = lesson.totals.values()

@@ -225,7 +225,7 @@ QUIZ = [
         ),
         wrong={
             "Rebalance, because a model cannot learn a rare class.": (
-                "Our plain fits learnt rare classes, with the same AUC as the rebalanced fits."
+                "Our plain fits learnt rare classes, and rebalancing hardly changed their AUC."
             ),
             "Rebalance, and then use the cost threshold.": (
                 "That threshold needs calibrated probabilities. It gave our highest cost."
