@@ -211,7 +211,7 @@ QUIZ = [
         "You keep the same fit, and go from 1,000 calibration rows to 100,000. What happens to the "
         "90% margin?",
         right=(
-            "It stays near the same size.",
+            "It probably changes very little.",
             "More rows measure the errors more precisely. They do not make them smaller.",
         ),
         wrong={
