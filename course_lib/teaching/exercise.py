@@ -49,6 +49,7 @@ class Exercise:
     `forbids` names the functions and classes of course_lib and scikit-learn that would do
     the learner's work. `clues` has, for a part's label, what to say whenever that part is wrong
     in a way that no known mistake explains; the label "" stands for any part, or the whole.
+    `examples` has the arguments of small calls, as code, to show before any that are made up.
     A probe that tests behaviour may return a key of `findings`, which has what to say of it.
     """
 
@@ -59,6 +60,7 @@ class Exercise:
     mistakes: Sequence[Mistake] = ()
     hints: Sequence[str] = ()
     clues: Mapping[str, str] = field(default_factory=dict)
+    examples: Sequence[str] = ()
     findings: Mapping[str, str] = field(default_factory=dict)
     properties: Callable[[Any], Any] | None = None
     forbids: Sequence[str] = ()

@@ -16,6 +16,7 @@ from course_lib.teaching.plain import (
     numbers_in,
     part,
     same,
+    settled,
     shaped_like,
     to_plain,
     wrong_parts,
@@ -93,9 +94,10 @@ def _judge_result(
         message = _lines(misplaced_inputs(exercise, observation)[0], exercise.findings[key])
         return Verdict(Outcome.WRONG, 0.0, message, key, exercise.section)
     whole_result_of = cache(exercise.trial(seed).trusted_result_of)
-    model = whole_result_of(exercise.reference) if exercise.properties else None
+    model = whole_result_of(exercise.reference)
     try:
-        got = _essence(exercise, shaped_like(to_plain(observation["result"]), model))
+        got = settled(to_plain(observation["result"]), model)
+        got = _essence(exercise, shaped_like(got, model if exercise.properties else None))
     except (NotPlain, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         message = f"`{exercise.name}` gave a result of another form than the task describes."
         message = _lines(message, exercise.clue_for(""))

@@ -14,14 +14,17 @@ from course_lib.stats.display import count
 MAX_VALUES = 200_000
 MAX_DEPTH = 12
 UNCALLED = "a function, as when a `()` is left out"
+_SERIES = "a pandas Series"
 
 
 class NotPlain(Exception):
     """A result that cannot be reduced to numbers, text, lists and dicts."""
 
 
-def to_plain(result: Any) -> Any:
+def to_plain(result: Any, keep_labels: bool = False) -> Any:
     """The same result in None, bool, int, float, str, list and dict alone.
+
+    A pandas Series may be meant as a list or as a dict. `keep_labels` leaves that to `settled`.
 
     >>> to_plain({"rows": np.arange(2), "pair": (np.float64(0.5), "a")})
     {'rows': [0, 1], 'pair': [0.5, 'a']}
@@ -51,6 +54,8 @@ def to_plain(result: Any) -> Any:
             return reduce(value[0], depth + 1)  # as `np.where(mask)` gives row numbers
         if isinstance(value, list | tuple | range | Iterator):
             return [reduce(item, depth + 1) for item in value]
+        if keep_labels and _has_text_labels(value):
+            return {_SERIES: reduce(dict(value.items()), depth)}
         if hasattr(value, "__array__") and not isinstance(value, type):
             array = np.asarray(value)
             return reduce(array.tolist() if array.size <= MAX_VALUES else array, depth + 1)
@@ -59,6 +64,30 @@ def to_plain(result: Any) -> Any:
         raise NotPlain(f"a `{type(value).__name__}` object")
 
     return reduce(result, 0)
+
+
+def _has_text_labels(value: Any) -> bool:
+    if type(value).__name__ != "Series" or not value.index.is_unique:
+        return False
+    return all(isinstance(label, str) for label in value.index)
+
+
+def settled(got: Any, expected: Any) -> Any:
+    """`got` with each Series as a dict where a dict is expected, and elsewhere as a list.
+
+    >>> settled([{_SERIES: {"a": 1}}, {_SERIES: {"a": 1}}], [{"a": 2}, [2]])
+    [{'a': 1}, [1]]
+    """
+    if isinstance(got, list):
+        places = dict(enumerate(expected)) if isinstance(expected, list) else {}
+        return [settled(item, places.get(place)) for place, item in enumerate(got)]
+    if not isinstance(got, dict):
+        return got
+    if isinstance(series := got.get(_SERIES), dict):
+        return series if isinstance(expected, dict) else list(series.values())
+    parts = expected if isinstance(expected, dict) else {}
+    models = {spelling(label): model for label, model in parts.items()}
+    return {label: settled(item, models.get(spelling(label))) for label, item in got.items()}
 
 
 def _numbers_then_text(value: Any) -> tuple[float, str]:
@@ -187,4 +216,5 @@ def brief(value: Any, room: int = 6) -> str:
         return f"[{', '.join(shown + ['…'] * (len(value) > room))}]"
     if isinstance(value, dict):
         return brief(list(value.values()), room)
-    return f"{value:.6g}" if isinstance(value, float) else repr(value)[:80]
+    # An exact fit's error is 0, whatever is left in the last bits.
+    return f"{round(value, 12):z.6g}" if isinstance(value, float) else repr(value)[:80]

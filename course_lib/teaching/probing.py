@@ -51,7 +51,7 @@ class Trial:
             seen |= {"unused": unused_arguments(answer), "outside": notebook_variables(answer)}
         try:
             with quiet(), _forbidding(self.forbids):
-                return seen | {"result": self.result_of(answer)}
+                return seen | {"result": self.result_of(answer, keep_labels=True)}
         except NotImplementedError:
             return {"blank": True}
         except _Unacceptable as reason:
@@ -62,14 +62,14 @@ class Trial:
             problem = crash(error, own_functions(answer))
         return seen | {"problem": asdict(problem)}
 
-    def result_of(self, answer: Any) -> Any:
+    def result_of(self, answer: Any, keep_labels: bool = False) -> Any:
         if self.probe is None:
-            return to_plain(answer)
+            return to_plain(answer, keep_labels)
         if not callable(answer):
             raise _Unacceptable(Problem("not a function"))
         if isinstance(answer, FunctionType):
             answer = _insisting_on_a_result(answer)
-        return to_plain(self.probe(answer, np.random.default_rng(self.seed)))
+        return to_plain(self.probe(answer, np.random.default_rng(self.seed)), keep_labels)
 
     def trusted_result_of(self, implementation: Any) -> Any:
         with quiet():

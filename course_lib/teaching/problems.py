@@ -9,7 +9,10 @@ from typing import Any
 LONGEST_MESSAGE = 1_000
 WORDING = {
     "not a function": "`{name}` should be a function, written with `def`.",
-    "no return": "`{name}` gives nothing back. End it with `return`: printing is not returning.",
+    "no return": (
+        "`{name}` gives back `None`. Does it always reach a `return`, and with a value? Printing "
+        "is not returning."
+    ),
     "uses library": (
         "This hands the work to the library's `{detail}`. Write the steps yourself here."
     ),
@@ -27,7 +30,8 @@ ADVICE = {
         "A list does no arithmetic. Wrap it in `np.array(...)` first."
     ),
     r"'(numpy\.)?float(64)?' object cannot be interpreted as an integer|indices must be integers": (
-        "A count or a position must be a whole number: use `//` or `round`."
+        "A count or a position must be a whole number. If it comes of a division, use `//`. To "
+        "pick rows by their values, use a mask."
     ),
     r"'(numpy\.\w+|float|int)' object is not callable": (
         "Round brackets call a function. Multiplying needs `*`, and picking rows needs `[ ]`."
@@ -39,13 +43,17 @@ ADVICE = {
         "`cross_validate` gives a whole result. Its error is `.mse`."
     ),
     r"(operand type|between instances of).*method'": "A call such as `.mean()` needs its brackets.",
-    r"could not be broadcast|matmul: Input operand": (
-        "Two arrays differ in length or shape. Did you pick the same rows from each?"
+    r"could not be broadcast|matmul: Input operand|array dimensions .* must match|not aligned": (
+        "Two arrays differ in length or shape. Print the `.shape` of each, to see which is not "
+        "what you meant."
     ),
     r"zero-size array|(argm..|m..\(\)) .*empty": "No rows were picked. Look at the comparison.",
     r"is out of bounds for axis|list index out of range": (
         "A position is past the end. Positions run from 0 to one less than the length."
     ),
+    r"invalid index to scalar": "One number has no positions. A slice needs a `:` in its brackets.",
+    r"'int' object is not iterable": "To loop a number of times, use `range(...)`.",
+    r"division by zero": "A divisor is 0. If it is a total, did the loop that adds to it run?",
     r"cannot reshape array": "The rows do not always divide exactly. Cut off the spare ones first.",
     r"name '\w+' is not defined": "A name is misspelt, or its cell has not been run.",
     r"truth value of an array": "`if` and `and` take one value. Combine masks with `&` and `|`.",

@@ -21,7 +21,16 @@ from course_lib.teaching.judging import (
     not_attempted,
     single_precision_floor,
 )
-from course_lib.teaching.plain import brief, has_part, is_number, kind, part, same, to_plain
+from course_lib.teaching.plain import (
+    brief,
+    has_part,
+    is_number,
+    kind,
+    part,
+    same,
+    settled,
+    to_plain,
+)
 from course_lib.teaching.probing import Observation, Trial
 from course_lib.teaching.problems import Problem
 
@@ -108,18 +117,19 @@ class Task:
         observation = Trial(self.name, lambda answer, rng: example(answer), 0).run(namespace)
         expected = to_plain(self.gives)
         floor = single_precision_floor(expected)
-        if "result" in observation and same(observation["result"], expected, ROUNDING, floor):
+        got = settled(observation.get("result"), expected)
+        if "result" in observation and same(got, expected, ROUNDING, floor):
             return
         self._require_result(observation)
         raise CheckFailed(
-            f"On the example in this cell, `{self.name}` gives {brief(observation['result'])} "
+            f"On the example in this cell, `{self.name}` gives {brief(got)} "
             f"where {brief(expected)} is right."
         )
 
     def _check_form(self, namespace: Mapping[str, Any]) -> None:
         observation = Trial(self.name, None, 0).run(namespace)
         self._require_result(observation)
-        if fault := _fault(observation["result"], self.form, self.name):
+        if fault := _fault(settled(observation["result"], self.form), self.form, self.name):
             raise CheckFailed(fault)
 
     def _require_result(self, observation: Observation) -> None:

@@ -6,10 +6,13 @@ import sys
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import course_lib as cl
+from course_lib import Exercise, Task
 from course_lib.teaching import lessons
 from course_lib.teaching.judging import Outcome, check, judge
 
@@ -42,6 +45,10 @@ MSE, TRIPS, LAGS = bare(2, "my_mse"), bare(0, "long_trip_time"), bare(13, "lags_
         (MSE, lambda y, p: -np.mean((y - p) ** 2), "the wrong sign"),
         (MSE, lambda y, p: np.mean(y**2 - p**2), "squares too early"),
         (MSE, lambda y, p: np.median((y - p) ** 2), "a median where it needs a mean"),
+        (MSE, lambda y, p: y[0] > p[0], "gives True or False"),
+        (bare(9, "pooled_mse"), lambda e, n: np.sum(e * n / n), "takes no account of `sizes`"),
+        (bare(9, "pooled_mse"), lambda e, n: np.mean(e * n) > 20, "gives True or False"),
+        (bare(12, "mse_interval"), lambda y, p: [cl.mse(y, p)] * 2, "0 for `standard_error`"),
         (LAGS, lambda series, t, memory: series[t - memory : t], "in reverse order"),
         (LAGS, lambda series, t, k: series[t - k + 1 : t + 1][::-1], "is shifted"),
         (bare(1, "fit_line"), lambda x, y: (y[0], np.polyfit(x, y, 1)[0]), "second value is right"),
@@ -120,3 +127,55 @@ first = [lessons.content(number).EXERCISES for number in lessons.numbers()][0][0
 assert "twice" in judging.check(first, lambda a, b: 2 * first.reference(a, b)).message
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_series_counts_as_a_dict_or_as_a_list_whichever_is_asked_for():
+    advice = exercise(3, "advice")
+    right = pd.Series(advice.reference())
+    assert check(advice, right[::-1]).outcome is Outcome.RIGHT
+    assert check(advice, right.set_axis(right.index[::-1])).credit == pytest.approx(1 / 3)
+    line = exercise(1, "fit_line")
+    assert check(line, lambda x, y: pd.Series(line.reference(x, y), ["b0", "b1"])).credit == 1
+    Task("shares", points=1, form={"a": float}).check_visibly({"shares": pd.Series({"a": 0.5})})
+
+
+def test_a_reference_may_take_any_number_of_arguments():
+    def reference(*columns):
+        return sum(column.max() for column in columns)
+
+    def probe(answer, rng):
+        return [answer(*rng.normal(size=(2, n))) for n in (7, 9, 12)]
+
+    total = Exercise(name="total", reference=reference, probe=probe, section="")
+    message = check(total, lambda a, b: 2 * (a.max() + b.max())).message
+    assert "twice the right one" in message
+    assert "`total(np.array(" in message
+
+
+def test_a_written_example_serves_where_none_can_be_made_up():
+    def answer(columns, train, held_out):
+        return abs(
+            np.mean(
+                held_out.mpg - cl.Linear().fit(train[columns], train.mpg).predict(held_out[columns])
+            )
+        )
+
+    verdict = check(exercise(4, "rmse_using"), answer)
+    # The line 40 - 10 × weight misses by 7 and by -1.
+    assert verdict.message.endswith("should give 5.")
+    assert verdict.detail == "Yours gives 3."
+
+
+def test_no_example_contradicts_a_value_that_is_called_right():
+    def answer(y, a, b):
+        differences = (y - a) ** 2 - (y - b) ** 2
+        return differences, differences.std() / np.sqrt(len(y))
+
+    verdict = check(bare(12, "paired"), answer)
+    assert "second value is right" in verdict.message
+    assert "should give" not in verdict.message
+
+
+def test_words_that_are_no_choice_are_told_so():
+    advice = exercise(3, "advice")
+    assert "question's choices" in check(advice, advice.reference() | {"west": "stop"}).message

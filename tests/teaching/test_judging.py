@@ -108,7 +108,7 @@ class EqualsEverything:
 @pytest.mark.parametrize(
     ("answer", "said"),
     [
-        (prints, "printing is not returning"),
+        (prints, "Printing is not returning"),
         (crashes, "at `return len(y) / 0` with ZeroDivisionError"),
         (lambda y: 0, "could not call"),
         (lambda y, y_hat: sys.exit(), "SystemExit"),
@@ -122,7 +122,7 @@ class EqualsEverything:
         (lambda y, y_hat: y.append(1), "cannot grow"),
         (lambda y, y_hat: y - y.mean, "needs its brackets"),
         (lambda y, y_hat: y.mean, "a `()` is left out"),
-        (lambda y, y_hat: y[:2] - y_hat, "the same rows"),
+        (lambda y, y_hat: y[:2] - y_hat, "differ in length"),
         (lambda y, y_hat: y and y_hat, "Combine masks"),
         (lambda y, y_hat: cl.cross_validate(cl.Linear(), y, y_hat, 2) < 1, "`.mse`"),
         (lambda y, y_hat: cl.Linear().predict(y), "with NotFittedError"),

@@ -19,6 +19,7 @@ Arguments = dict[str, Any]  # in order, under the reference's names for them
 # New inputs, or a changed reference, can start a loop that never ends. Processor time, so
 # that a busy machine gives the same diagnosis.
 PATIENCE_SECONDS = 2.0
+MOST_ROUNDS = 4
 
 
 class OnePass(list[Any]):
@@ -33,6 +34,7 @@ class _OutOfTime(BaseException):
 class Call:
     arguments: Arguments
     expected: Any
+    code: str = ""  # the arguments as a learner would type them, if they can be shown
 
 
 @dataclass(frozen=True)
@@ -54,13 +56,27 @@ def record_calls(trial: Trial, reference: Function) -> list[Call]:
     made = []
 
     def recorder(*args: Any, **kwargs: Any) -> Any:
-        given = inspect.signature(reference).bind(*args, **kwargs).arguments
-        made.append({name: _kept(value) for name, value in given.items()})
+        made.append(arguments_of(reference, *args, **kwargs))
         return reference(*_fresh(made[-1]))
 
     trial.trusted_result_of(recorder)
     with quiet():
         return [Call(arguments, result_of(reference, arguments)) for arguments in made]
+
+
+def arguments_of(reference: Function, /, *args: Any, **kwargs: Any) -> Arguments:
+    """A copy of what a call passes.
+
+    >>> arguments_of(lambda x, *rest: 0, 1, 2, 3)
+    {'x': 1, 'rest[0]': 2, 'rest[1]': 3}
+    """
+    signature, arguments = inspect.signature(reference), {}
+    for name, value in signature.bind(*args, **kwargs).arguments.items():
+        if signature.parameters[name].kind is inspect.Parameter.VAR_POSITIONAL:
+            arguments |= {f"{name}[{place}]": _kept(item) for place, item in enumerate(value)}
+        else:
+            arguments[name] = _kept(value)
+    return arguments
 
 
 def result_of(function: Function, arguments: Arguments) -> Any:
@@ -70,25 +86,36 @@ def result_of(function: Function, arguments: Arguments) -> Any:
     return None
 
 
-def steps_of(reference: Function, call: Call) -> dict[str, Any]:
-    """The numbers that the reference names on its way, apart from those that it changes."""
+def steps_of(reference: Function, call: Call) -> dict[str, list[Any]]:
+    """The numbers that the reference names on its way: in a loop, those of each round."""
     history: dict[str, list[Any]] = {}
+    latest: dict[str, Any] = {}
 
     def watch(frame: FrameType, event: str, argument: Any) -> Any:
         if frame.f_code is not reference.__code__:
             return None
         for name, value in frame.f_locals.items():
-            if name not in call.arguments and isinstance(value, float | np.ndarray):
-                history.setdefault(name, []).append(to_plain(value))
+            if name not in call.arguments and _is_numbers(value):
+                rounds = history.setdefault(name, [])
+                if latest.get(name) is value:  # It is being filled in, so only the end matters.
+                    rounds.pop()
+                rounds.append(to_plain(value))
+                latest[name] = value
         return watch
 
     with quiet(), tracing(watch):
         result_of(reference, call.arguments)
     return {
-        name: first
-        for name, (first, *later) in history.items()
-        if later == [first] * len(later) and first != call.expected and np.ndim(first) < 2
+        name: rounds
+        for name, rounds in history.items()
+        if len(rounds) <= MOST_ROUNDS and rounds != [call.expected]
     }
+
+
+def _is_numbers(value: Any) -> bool:
+    if isinstance(value, list):
+        return bool(value) and all(isinstance(item, float) for item in value)
+    return isinstance(value, float | np.ndarray) and np.ndim(value) < 2
 
 
 @contextmanager

@@ -4,6 +4,7 @@ Each description states a relation that held on every input tried. What commonly
 offered as such, because the relation alone does not prove it.
 """
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -139,6 +140,14 @@ def _relations(
             Finding("root_of_mean", f"is the right one divided by `{size}`, under a square root."),
             lambda got, call: equal(got, np.sqrt(right(call) / _sizes(call.arguments)[size])),
         )
+    for used, needed in itertools.permutations(_sizes(calls[0].arguments), 2):
+        words = f"is what comes of dividing by `{used}` where it needs `{needed}`."
+        yield (
+            Finding("wrong_divisor", words),
+            lambda got, call: equal(
+                got, right(call) * _sizes(call.arguments)[needed] / _sizes(call.arguments)[used]
+            ),
+        )
     yield (
         Finding("reordered", "has the right values in another order."),
         lambda got, call: in_another_order(got, call.expected) and len(got) == len(call.expected),
@@ -159,7 +168,8 @@ def _relations(
         )
 
     # Some factor and some difference relate any two numbers, so these need several.
-    rights, gots = numbers_in([call.expected for call in calls]), numbers_in(list(results))
+    rights = numbers_in([call.expected for call in calls])
+    gots = [float(number) for number in numbers_in(list(results))]
     if len(set(rights)) > 2 and len(gots) == len(rights) and np.ptp(gots) > 1e-9:
         owners = [call for call in calls for _ in numbers_in(call.expected)]
         largest = int(np.argmax(np.abs(rights)))

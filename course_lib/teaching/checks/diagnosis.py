@@ -10,9 +10,12 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
+import numpy as np
+
 from course_lib.teaching.checks.bytecode import unused_arguments
 from course_lib.teaching.checks.calls import (
     Call,
+    Function,
     Replay,
     patiently,
     record_calls,
@@ -21,15 +24,16 @@ from course_lib.teaching.checks.calls import (
 )
 from course_lib.teaching.checks.changes import Agree, Finding, in_another_order, simple_change
 from course_lib.teaching.checks.mutants import mutants
-from course_lib.teaching.checks.small_cases import as_code, small_cases
+from course_lib.teaching.checks.small_cases import small_cases, written_cases
 from course_lib.teaching.exercise import TOLERANCE, Exercise
-from course_lib.teaching.plain import NotPlain, brief, is_finite, kind, to_plain
+from course_lib.teaching.plain import NotPlain, brief, is_finite, kind, same, shaped_like, to_plain
 from course_lib.teaching.probing import Observation, Trial, quiet
 
 # Runs one more trial beside the answer. What comes back is not trusted.
 Ask = Callable[[Trial], Any]
 Tried = Sequence[tuple[Any, Call]]  # what the answer gave for each call
 _PLACES = ("first", "second", "third", "fourth")
+_ONE_VALUE_WRONG = "one_value_wrong"
 
 
 @dataclass(frozen=True)
@@ -40,11 +44,15 @@ class Diagnosis:
 
 
 def diagnose(exercise: Exercise, seed: int | str, ask: Ask, agree: Agree) -> Diagnosis:
-    """Nothing is found where several results are right, since none can be called the right one."""
-    if exercise.properties or not isinstance(exercise.reference, FunctionType):
+    """Where several results are right, only the author's examples have one right result."""
+    if not isinstance(exercise.reference, FunctionType):
         return Diagnosis()
+    small = written_cases(exercise.reference, exercise.examples)
+    if exercise.properties:
+        results = _replayed(exercise.name, small, ask) if small else []
+        return _with_example(exercise, None, list(zip(results, small, strict=False)), agree)
     calls = record_calls(exercise.trial(seed), exercise.reference)
-    small = small_cases(exercise.reference, calls)
+    small += small_cases(exercise.reference, calls)
     results = _replayed(exercise.name, [*calls, *small], ask)
     probed = list(zip(results, calls, strict=False))
     if len(probed) < len(calls) or any(
@@ -63,16 +71,36 @@ def diagnose(exercise: Exercise, seed: int | str, ask: Ask, agree: Agree) -> Dia
     ]
     # An exercise with slack accepts conventions that part ways on a few rows.
     evidence = probed if exercise.tolerance > TOLERANCE else probed + by_hand
-    finding = _explained(exercise, evidence, agree)
+    right = _right_places(evidence, agree)
+    fair = [pair for pair in by_hand if right <= _right_places([pair], agree)]
+    return _with_example(exercise, _explained(exercise, evidence, agree), fair, agree)
+
+
+def _right_places(tried: Tried, agree: Agree) -> set[int]:
+    """The places in a list at which every result is right. No example may contradict that."""
+    lists = [(got, call.expected) for got, call in tried]
+    if not all(isinstance(result, list) for pair in lists for result in pair):
+        return set()
+    if len(lengths := {len(result) for pair in lists for result in pair}) > 1:
+        return set()
+    return {at for at in range(max(lengths)) if all(agree(a[at], b[at]) for a, b in lists)}
+
+
+def _with_example(
+    exercise: Exercise, finding: Finding | None, by_hand: Tried, agree: Agree
+) -> Diagnosis:
     for got, case in by_hand:
-        if not agree(got, case.expected) and not in_another_order(got, case.expected):
-            call = f"{exercise.name}({as_code(case.arguments)})"
-            shown = f"For example, `{call}` should give {brief(case.expected)}."
-            gave = f"Yours gives {brief(got)}."
-            if not finding and (steps := steps_of(exercise.reference, case)):
-                worked = (f"`{name}` is {brief(value)}" for name, value in steps.items())
-                gave += f" On the way to the right result, {', '.join(worked)}."
-            return Diagnosis(finding, shown, gave)
+        if got is None or agree(got, case.expected) or in_another_order(got, case.expected):
+            continue
+        shown = f"For example, `{exercise.name}({case.code})` should give {brief(case.expected)}."
+        if (form := kind(shaped_like(got, case.expected))) != kind(case.expected):
+            shown += f" That is {kind(case.expected)}, and yours is {form}."
+        gave = f"Yours gives {brief(got)}."
+        has_cause = finding and finding.name != _ONE_VALUE_WRONG
+        if not has_cause and (steps := steps_of(exercise.reference, case)):
+            worked = (f"`{name}` is {', then '.join(map(brief, steps[name]))}" for name in steps)
+            gave += f" On the way to the right result, {'; '.join(worked)}."
+        return Diagnosis(finding, shown, gave)
     return Diagnosis(finding)
 
 
@@ -83,7 +111,7 @@ def misplaced_inputs(exercise: Exercise, observation: Observation) -> tuple[str,
     unused, outside = (observation.get(key) for key in ("unused", "outside"))
     ignored = [
         name
-        for position, name in enumerate(inspect.signature(exercise.reference).parameters)
+        for position, name in enumerate(inspect.getfullargspec(exercise.reference).args)
         if isinstance(unused, list) and position in unused
         if position not in unused_arguments(exercise.reference)
     ]
@@ -124,6 +152,9 @@ def _explained(exercise: Exercise, tried: Tried, agree: Agree) -> Finding | None
     if not all(map(is_finite, results)) and all(is_finite(call.expected) for call in calls):
         causes = "a division by 0, the mean of no rows, a negative's root or a missing value"
         return Finding("not_finite", f"{subject} gives NaN or infinity, as comes of {causes}.")
+    if any(kind(got) == kind(True) != kind(call.expected) for got, call in tried):
+        words = f"{subject} gives True or False, as a comparison does, and should give"
+        return Finding("comparison", f"{words} {kind(calls[0].expected)}.")
     if len(results) > 2 and all(got == results[0] for got in results):
         return Finding("constant", f"{subject} gives the same result for every input tried.")
     # Many slips give 0, so that is no evidence for one of them.
@@ -139,7 +170,30 @@ def _matching_mutant(exercise: Exercise, tried: Tried, agree: Agree) -> Finding 
         for finding, mutant in mutants(exercise.reference, tried[0][1].arguments):
             with patiently(mutant):
                 if all(agree(got, result_of(mutant, call.arguments)) for got, call in tried):
+                    # Many slips cancel an argument out, and the results cannot say which it was.
+                    if name := _without_effect(mutant, exercise.reference, tried):
+                        return Finding("argument_cancels", f"takes no account of `{name}`")
                     return finding
+    return None
+
+
+def _without_effect(mutant: Function, reference: Function, tried: Tried) -> str | None:
+    """An argument whose changes, time after time, move the right result and not the mutant's."""
+    calls = [call for _, call in tried]
+    for name in calls[0].arguments:
+        unmoved = []
+        for call, other in zip(calls, [*calls[1:], calls[0]], strict=True):
+            value = call.arguments[name]
+            if isinstance(value, np.ndarray) and value.dtype.kind in "if":
+                changed = call.arguments | {name: value + np.resize([1, 0, 3], value.shape)}
+            else:
+                changed = call.arguments | {name: other.arguments[name]}
+            right = result_of(reference, changed)
+            if right is not None and not same(right, call.expected, TOLERANCE):
+                before, after = (result_of(mutant, given) for given in (call.arguments, changed))
+                unmoved.append(same(after, before, TOLERANCE))
+        if len(unmoved) > 2 and all(unmoved):
+            return name
     return None
 
 
@@ -160,7 +214,7 @@ def _place_by_place(exercise: Exercise, tried: Tried, agree: Agree) -> tuple[Fin
         sentences.append(f"The {_PLACES[place]} value {words}")
     if not any(names) and len(names) == len(sentences):
         return None, False
-    return Finding(next(filter(None, names), "one_value_wrong"), " ".join(sentences)), all(names)
+    return Finding(next(filter(None, names), _ONE_VALUE_WRONG), " ".join(sentences)), all(names)
 
 
 def _returns_a_tuple(exercise: Exercise, call: Call) -> bool:

@@ -18,19 +18,21 @@ def difference(
 ) -> tuple[str, str]:
     """A message, and a detail for lessons. `wrong` has the labels of the parts to speak of."""
     subject = f"`{exercise.name}`"
+    names_a_rule = exercise.properties or (wrong and isinstance(expected[wrong[0]], bool))
+    if has_example and not names_a_rule:
+        # The probe's labels and sizes belong to inputs that the learner cannot see.
+        clue = exercise.clue_for(wrong[0] if wrong else "")
+        return f"{subject} gives a wrong result. {clue}".strip(), ""
     if not wrong:
         return _of_one(exercise, subject, got, expected, exercise.clue_for(""))
     first, *others = wrong[:MOST_PARTS_NAMED]
-    if has_example and not isinstance(expected[first], bool):
-        # The labels name inputs that the learner cannot see. The example does better.
-        return _of_one(
-            exercise, subject, part(got, first), expected[first], exercise.clue_for(first)
-        )
 
     def of_part(label: str) -> tuple[str, str]:
         if not has_part(got, label):
             return f"{subject} has no entry “{label}”. Keep the keys as they were given.", ""
         about, clue = f"For “{label}”, {subject}", exercise.clue_for(label)
+        if not exercise.probe and _fits_no_part(part(got, label), expected):
+            clue = f"It fits no part, so compare it with the question's choices. {clue}"
         return _of_one(exercise, about, part(got, label), expected[label], clue)
 
     if not exercise.probe:
@@ -58,6 +60,13 @@ def _of_one(
         if not exercise.properties:
             detail = f"It gave {brief(got)} where {brief(expected)} is right."
     return f"{message} {clue}".strip(), detail
+
+
+def _fits_no_part(answer: Any, expected: dict[str, Any]) -> bool:
+    """Where each part is a choice among words, whether these words are right for none."""
+    choices = list(expected.values())
+    are_words = all(isinstance(text, str) and len(text) > 1 for text in [answer, *choices])
+    return are_words and len(choices) > 2 and not any(same(answer, text, 0) for text in choices)
 
 
 def _change_of_value(got: Any, expected: Any) -> str:

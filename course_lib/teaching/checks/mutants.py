@@ -94,6 +94,13 @@ _MISREADINGS: dict[str, Callable[[Any], Any]] = {
     "{}[-1:]": lambda value: value[-1:],
 }
 
+_WRONG_ROUNDS = {
+    ":1": "stops after the first round of its loop, as when `return` is inside it",
+    "-1:": "keeps only the last round of its loop",
+    "1:": "leaves out the first round of its loop",
+    ":-1": "leaves out the last round of its loop",
+}
+
 
 def mutants(reference: Function, arguments: Arguments) -> Iterator[Mutant]:
     """Each with words that follow "gives the results of a solution that"."""
@@ -167,12 +174,29 @@ def _compiled(source: str, names: tuple[str, ...]) -> list[tuple[Finding, CodeTy
     memos += [(finding, memo) for finding, memo in everywhere.items() if len(memo) > 1]
     memos += [(found, {id(node): new}) for node in nodes for found, new in _regroupings(node)]
     memos += _wrong_quantities(nodes, names)
+    # These come first: many slips make a step 0 or lose a round, and the results cannot say which.
+    for effects in (_wrong_loops, _zeroed):
+        memos[:0] = [(found, {id(node): new}) for node in nodes for found, new in effects(node)]
 
     def altered(memo: dict[int, ast.AST]) -> CodeType:
         module = ast.Module([copy.deepcopy(definition, memo)], [])
         return compile(ast.fix_missing_locations(module), "<mutant>", "exec")
 
     return [(finding, altered(memo)) for finding, memo in memos]
+
+
+def _zeroed(node: ast.AST) -> Iterator[tuple[Finding, ast.AST]]:
+    match node:
+        case ast.Assign([ast.Name(name)] as targets, ast.BinOp(op=ast.Div()) as value):
+            nothing = ast.BinOp(ast.Constant(0), ast.Mult(), value)
+            yield Finding("step_is_zero", f"gets 0 for `{name}`"), ast.Assign(targets, nothing)
+
+
+def _wrong_loops(node: ast.AST) -> Iterator[tuple[Finding, ast.AST]]:
+    if isinstance(node, ast.For):
+        for rounds, words in _WRONG_ROUNDS.items():
+            fewer = ast.parse(f"list({ast.unparse(node.iter)})[{rounds}]", mode="eval").body
+            yield Finding("rounds_left_out", words), ast.For(node.target, fewer, node.body, [])
 
 
 def _regroupings(node: ast.AST) -> Iterator[tuple[Finding, ast.AST]]:

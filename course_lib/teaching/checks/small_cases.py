@@ -8,6 +8,7 @@ import itertools
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -18,14 +19,17 @@ from course_lib.teaching.checks.calls import (
     Call,
     Function,
     OnePass,
+    arguments_of,
     patiently,
     result_of,
 )
 from course_lib.teaching.plain import is_finite, same
+from course_lib.teaching.probing import quiet
 
 ROWS = (2, 3, 4, 5, 6)
 TRIES_PER_SIZE = 6
 MOST_VALUES = 40
+_MODULES = {"np": "numpy", "pd": "pandas", "cl": "course_lib"}
 
 
 def small_cases(reference: Function, calls: Sequence[Call]) -> list[Call]:
@@ -40,8 +44,20 @@ def small_cases(reference: Function, calls: Sequence[Call]) -> list[Call]:
             if all(sizes) and sum(sizes) <= MOST_VALUES and _counts_still_fit(arguments, pattern):
                 expected = result_of(reference, arguments)
                 if _is_clear_cut(reference, arguments, expected):
-                    cases[as_code(arguments)] = Call(arguments, expected)
+                    cases[as_code(arguments)] = Call(arguments, expected, as_code(arguments))
     return sorted(cases.values(), key=lambda case: _size(case.arguments))
+
+
+def written_cases(reference: Function, examples: Sequence[str]) -> list[Call]:
+    """The calls whose arguments an exercise's author has written out, with `np`, `pd` and `cl`."""
+    cases = []
+    for code in examples:
+        # Only what the code names is imported: most lessons are judged without pandas.
+        names = {name: import_module(_MODULES[name]) for name in _MODULES if f"{name}." in code}
+        arguments = eval(f"read({code})", names | {"read": partial(arguments_of, reference)})
+        with quiet():
+            cases.append(Call(arguments, result_of(reference, arguments), code))
+    return cases
 
 
 def as_code(value: Any) -> str:
@@ -51,6 +67,8 @@ def as_code(value: Any) -> str:
     'y=np.array([1.0, np.nan]), pair=(2, [3])'
     """
     if isinstance(value, dict):
+        if not all(name.isidentifier() for name in value):
+            return ", ".join(map(as_code, value.values()))
         return ", ".join(f"{name}={as_code(item)}" for name, item in value.items())
     if isinstance(value, np.ndarray):
         return f"np.array({as_code(value.tolist())})"

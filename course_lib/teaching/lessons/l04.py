@@ -33,14 +33,15 @@ RMSE_USING = Exercise(
     name="rmse_using",
     reference=rmse_using,
     probe=_probe_rmse_using,
+    examples=[
+        '["weight"], pd.DataFrame({"weight": [1, 2], "year": [70, 75], "mpg": [30, 20]}), '
+        'pd.DataFrame({"weight": [3, 1], "year": [72, 80], "mpg": [17, 29]})'
+    ],
     section="Two ways to be complex",
     hints=[
         "The model needs the same columns to predict as it had to learn: `held_out[columns]`.",
         '`cl.rmse` takes the actual values, `held_out["mpg"]`, and then the predictions.',
     ],
-    clues={
-        "": "Predict from `held_out[columns]`, and compare that with the held-out cars' mpg.",
-    },
     mistakes=[
         mistake(
             "This is the training error, which even useless columns can lower. Score the cars in "

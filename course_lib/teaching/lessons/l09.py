@@ -90,6 +90,8 @@ KFOLD_MSE = Exercise(
     name="kfold_mse",
     reference=kfold_mse,
     probe=_probe_kfold_mse,
+    # Degree 0 predicts the training rows' mean, which can be worked out by hand.
+    examples=["cl.Polynomial(0), np.arange(5.0), np.array([1.0, 9, 2, 5, 11]), K=2, seed=1"],
     forbids=("cross_validate", "error_curve", "cross_val_score", "cross_val_predict"),
     section="Three folds by hand",
     hints=[

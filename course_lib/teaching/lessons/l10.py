@@ -53,6 +53,14 @@ CHOOSE_AND_TEST = Exercise(
     name="choose_and_test",
     reference=choose_and_test,
     probe=_probe_choice,
+    examples=[
+        "[0, 1], train=(np.array([0.0, 2]), np.array([1.0, 5])), "
+        "validation=(np.array([1.0, 3]), np.array([4.0, 7])), "
+        "test=(np.array([0.0, 4]), np.array([3.0, 5]))",
+        "[0, 1], train=(np.array([0.0, 2]), np.array([1.0, 5])), "
+        "validation=(np.array([1.0, 3]), np.array([4.0, 2])), "
+        "test=(np.array([0.0, 4]), np.array([2.0, 6]))",
+    ],
     section="Exercises, mock exam, real exam",
     hints=[
         "Each `...` is a call to `score`. The two calls use different fits, and different rows.",

@@ -52,6 +52,11 @@ HONEST_MSE = Exercise(
     name="honest_mse",
     reference=honest_mse,
     probe=_probe_selection,
+    examples=[
+        "np.array([[1.0, 0], [2, 1], [3, 0], [0, 1], [1, 2], [0, 3]]), "
+        "np.array([2.0, 4, 6, 3, 6, 9]), keep=1, "
+        "splits=[(np.arange(3), np.arange(3, 6)), (np.arange(3, 6), np.arange(3))]"
+    ],
     section="A prediction from nothing",
     hints=[
         "Call `strongest`, but ask which rows it may look at in this turn of the loop.",
@@ -118,6 +123,10 @@ LEAKED_SHARE = Exercise(
     name="leaked_share",
     reference=leaked_share,
     probe=_probe_share,
+    examples=[
+        'np.array(["a", "a", "a", "b", "c", "c"]), '
+        "[(np.array([0, 4]), np.array([1, 2, 3])), (np.array([1, 2, 3]), np.array([5]))]"
+    ],
     section="The same patient on both sides",
     hints=[
         "In each split, `groups[held_out]` and `groups[train]` are the groups on the two sides.",

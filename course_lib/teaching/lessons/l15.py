@@ -199,6 +199,8 @@ BEST_WEIGHT = Exercise(
     name="best_weight",
     reference=best_weight,
     probe=_probe_best_weight,
+    # One weight predicts both rows exactly, so no search is needed to find it.
+    examples=["y=np.array([2.0, 6.0]), a=np.array([8.0, 0.0]), b=np.array([0.0, 8.0])"],
     section="Learning the weights",
     hints=[
         "`np.linspace(0, 1, 101)` gives the weights. For each one, make the ensemble's "

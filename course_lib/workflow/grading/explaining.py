@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.teaching.checks.calls import Call, record_calls
-from course_lib.teaching.plain import to_plain
+from course_lib.teaching.plain import NotPlain, settled, to_plain
 from course_lib.teaching.problems import Problem
 from course_lib.workflow.assignment.check_cells import is_task_cell, task_in
 from course_lib.workflow.assignment.model import Assignment, Slot
@@ -147,6 +147,8 @@ def _evidence(run: CheckRun, variant: str | None, seed: int, room: int) -> Itera
     seen = observation if isinstance(observation, dict) else {}
     expected = trial.trusted_result_of(exercise.reference)
     if "result" in seen:
+        with suppress(NotPlain):
+            seen = seen | {"result": settled(to_plain(seen["result"]), expected)}
         yield _entry("Result", _parts(seen["result"], room))
     else:
         yield _entry("Result", Problem.read(seen.get("problem")).in_words(exercise.name))

@@ -156,6 +156,12 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         name="learning_curve",
         reference=reference,
         probe=probe,
+        examples=[
+            "0, np.arange(5.0), np.array([2.0, 6, 4, 12, 11]), "
+            "np.arange(4.0), np.array([3.0, 5, 8, 10]), [4, 3]",
+            "1, np.arange(4.0), np.array([2.0, 7, 6, 11]), "
+            "np.arange(1.0, 4), np.array([5.0, 6, 12]), [3, 4]",
+        ],
         section="Lesson 03: What more data changes",
         mistakes=[
             cl.Mistake(

@@ -188,6 +188,11 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         name="stratified_split",
         reference=reference,
         probe=probe,
+        clues={
+            "": 'Try `np.array(["a"] * 5 + ["b"] * 11)` with a fraction of 0.3 and a few seeds. Is '
+            "each row number returned once? Has each label as many test rows as the question "
+            "says? Does the split change with the seed, and only then?"
+        },
         properties=lambda results: {case: described(*found) for case, found in results.items()},
         forbids=("HoldOut", "train_test_split", "StratifiedShuffleSplit", "StratifiedKFold"),
         section="Lesson 07: A rare spike",

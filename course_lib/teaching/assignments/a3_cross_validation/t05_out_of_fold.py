@@ -157,6 +157,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         name="out_of_fold",
         reference=reference,
         probe=probe,
+        examples=["0, np.arange(9.0), np.array([2.0, 7, 4, 8, 3, 12, 5, 14, 9]), np.arange(9) % 3"],
         forbids=("cross_validate", "error_curve", "cross_val_predict"),
         section="Lesson 09: Three folds by hand",
         mistakes=[

@@ -167,7 +167,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             return past[-1] + np.mean(np.diff(past)) * np.arange(1, steps + 1)
 
         def replay(past: Any, steps: Any) -> Any:
-            return (np.asarray(past)[-steps:] + np.mean(past)) / 2
+            return 5 + 0.45 * (np.asarray(past)[-steps:] + np.mean(past))
 
         cases = [(30, drift, 12, 3 if form.private else 1), (26, drift, 20, 2), (33, replay, 8, 5)]
         return {
@@ -181,6 +181,10 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         name="backtest",
         reference=reference,
         probe=probe,
+        examples=[
+            "np.array([4.0, 1, 7, 2, 9, 5, 12]), lambda past, steps: past[-1] + np.arange(steps), 3, 2",
+            "np.array([4.0, 2, 9, 1, 8, 5]), lambda past, steps: np.full(steps, sum(past)), 2, 2",
+        ],
         forbids=("RollingOrigin", "TimeSeriesSplit"),
         section="Lesson 13: Test on the future",
         mistakes=[

@@ -172,6 +172,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         name="known_predictors",
         reference=reference,
         probe=probe,
+        # Each value is its own position, so the result shows which days were used.
+        examples=[f"np.arange(40.0), t=35, horizon={days}" for days in (1, 3, 7, 8, 15)],
         properties=by_predictor,
         section="Lesson 13: More columns for the table",
         mistakes=[

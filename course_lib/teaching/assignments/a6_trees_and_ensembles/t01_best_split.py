@@ -139,11 +139,17 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             rows = rng.permutation(len(target))
             return X[rows], (np.array(target) + rng.normal(0, 0.01, len(target)))[rows]
 
+        def small_table() -> Any:
+            """Most of a grid, so that values repeat and no two splits part the rows alike."""
+            cells = np.column_stack(np.divmod(rng.permutation(15)[:12], 3))
+            return rng.normal(0, 5, 5)[cells][:, rng.permutation(2)], rng.normal(0, 3, 12)
+
         uneven = [0, 3, 0, 3, 0, 3, 3, 0, 2, 5, 5, 2, 2, 5, 5, 9]
         return {
             "min_leaf 1": answer(*table(2, uneven), 1),
             "a high outlier, min_leaf 3": answer(*table(1, [0] * 15 + [30]), 3),
             "a low outlier, min_leaf 2": answer(*table(0, [-30] + [0] * 12), 2),
+            "small tables": [answer(*small_table(), 1 + turn % 2) for turn in range(40)],
         }
 
     return cl.Exercise(

@@ -133,10 +133,10 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return result(order[:count], [scores[count - 1]])
 
     def probe(answer: Any, rng: np.random.Generator) -> Any:
-        def tried(means: Any, counts: Any) -> Any:
+        def tried(means: Any, counts: Any, noise: float = 0.05) -> Any:
             names = np.array([f"depot {number}" for number in rng.permutation(len(means))])
             rows = rng.permutation(np.repeat(np.arange(len(means)), counts))
-            got = answer(names[rows], 30 + np.array(means)[rows] + rng.normal(0, 0.05, len(rows)))
+            got = answer(names[rows], 30 + np.array(means)[rows] + rng.normal(0, noise, len(rows)))
             if form.private:
                 return [sorted(got[0]), *got[1:]] if not isinstance(got[0], str) else sorted(got)
             return sorted(got)
@@ -146,12 +146,14 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "depots of very different sizes": tried([0, 1, 4, 5, 6, 11], [20, 15, 12, 9, 4, 1]),
             "forty depots": tried(rng.uniform(-9, 9, 40), rng.integers(2, 9, 40)),
             "a few high depots": tried([0, 1, 2, 5, 20, 21, 22], [9, 9, 9, 9, 1, 3, 1]),
+            "small tables": [tried([0] * 5, [1, 1, 2, 3, 3], noise=3) for _ in range(40)],
         }
 
     return cl.Exercise(
         name="best_grouping",
         reference=reference,
         probe=probe,
+        examples=['np.repeat(["a", "b", "c"], [3, 3, 1]), np.array([7.0, 8, 12, 1, 2, 3, 6])'],
         forbids=("RegressionTree", "BaseDecisionTree", "DecisionTreeRegressor"),
         section="Lesson 14: Questions about categories",
         mistakes=[

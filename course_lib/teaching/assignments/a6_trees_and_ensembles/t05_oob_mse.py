@@ -143,6 +143,10 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         name="oob_mse",
         reference=reference,
         probe=probe,
+        examples=[
+            "np.array([[6.0, 2, 1], [4, 9, 3], [5, 4, 8], [1, 7, 2]]), "
+            "np.array([[0, 0, 0], [0, 2, 0], [0, 0, 0], [1, 1, 1]]), np.array([3.0, 6, 5])"
+        ],
         forbids=("out_of_bag_average",),
         section="Lesson 15: Out-of-bag error",
         mistakes=[

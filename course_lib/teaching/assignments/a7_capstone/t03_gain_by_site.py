@@ -133,7 +133,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def probe(answer: Any, rng: np.random.Generator) -> Any:
         results = []
         # The mean gain is about this many standard errors, so that every verdict comes up.
-        for strength in rng.permutation([4.5, -4.5, 1.5, -1.5, 0.6]):
+        for strength in rng.permutation([2.6, -4.5, 1.5, -1.5, 0.6]):
             site = rng.permutation(np.repeat(np.arange(12), rng.permutation(12) % 5 + 1))
             worse = rng.normal(0, 0.05, 12)
             worse += strength * worse.std(ddof=1) / np.sqrt(12) - worse.mean()
@@ -155,6 +155,10 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         name="gain_by_site",
         reference=reference,
         probe=probe,
+        examples=[
+            "np.full(4, 10.0), np.array([14.0, 7, 15, 12]), np.array([11.0, 8, 13, 9]), "
+            'np.array(["A", "B", "C", "A"])'
+        ],
         properties=by_part,
         section="Lesson 12: Compare row by row",
         mistakes=[
