@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from course_lib.teaching.checks.calls import patiently, record_calls, result_of
+from course_lib.teaching.checks.changes import in_another_order
 from course_lib.teaching.checks.mutants import mutants
 from course_lib.teaching.checks.small_cases import small_cases, written_cases
 from course_lib.teaching.judging import Outcome, check, judge
@@ -63,7 +64,11 @@ def test_every_form_has_a_small_call_to_show(key):
             assert case.expected is not None and is_finite(case.expected), form
             assert same(result_of(right, case.arguments), case.expected, 1e-6), form
         calls = record_calls(hidden.trial(0), hidden.reference)
-        assert written or (not hidden.properties and small_cases(hidden.reference, calls)), form
+        made_up = [] if hidden.properties or written else small_cases(hidden.reference, calls)
+        assert written or made_up, form
+        for case in made_up:
+            got = result_of(right, case.arguments)
+            assert same(got, case.expected, 1e-6) or in_another_order(got, case.expected), (form, case.code, got, case.expected)
 
 
 @pytest.mark.parametrize("key", ["a2-learning_curve", "a5-backtest", "a5-known_predictors"])

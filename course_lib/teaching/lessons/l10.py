@@ -59,7 +59,7 @@ CHOOSE_AND_TEST = Exercise(
         "test=(np.array([0.0, 4]), np.array([3.0, 5]))",
         "[0, 1], train=(np.array([0.0, 2]), np.array([1.0, 5])), "
         "validation=(np.array([1.0, 3]), np.array([4.0, 2])), "
-        "test=(np.array([0.0, 4]), np.array([2.0, 6]))",
+        "test=(np.array([0.0, 4]), np.array([2.0, 4]))",
     ],
     section="Exercises, mock exam, real exam",
     hints=[

@@ -152,6 +152,10 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         name="gain",
         reference=reference,
         probe=probe,
+        examples=[
+            "np.array([[0.0], [1], [2]]), np.array([1.0, 3, 5]), "
+            "np.array([[1.0], [3], [4]]), np.array([4.0, 5, 12])"
+        ],
         section="Lesson 02: Real cars, against a baseline",
         mistakes=[
             cl.Mistake(

@@ -105,7 +105,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         if form.third == "x":
             third = np.sum(np.linalg.qr(np.vander(third, 2))[0] ** 2, axis=1)
         elif form.third == "hat":
-            third = np.sum(third**2, axis=1)
+            third = third.diagonal()
         if form.second == "fitted":
             return first, second, third
         if form.first == "fitted":

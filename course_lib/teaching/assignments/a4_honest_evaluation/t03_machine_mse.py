@@ -197,8 +197,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         reference=reference,
         probe=probe,
         examples=[
-            "np.array([1, 2, 1, 3, 1, 2, 1, 2]), np.array([2.0, 8, 3, 5, 7, 6, 4, 9]), "
-            "[(np.arange(5), np.arange(5, 8)), (np.array([0, 1, 5, 6, 7]), np.arange(2, 5))]"
+            "np.array([1, 1, 1, 2, 1, 1, 1, 3]), np.array([2.0, 4, 3, 11, 7, 6, 2, 13]), "
+            "[(np.arange(4), np.arange(4, 8)), (np.arange(4, 8), np.arange(4))]"
         ],
         section="Lesson 11: A prediction from nothing",
         mistakes=[
