@@ -70,7 +70,8 @@ def arguments_of(reference: Function, /, *args: Any, **kwargs: Any) -> Arguments
     >>> arguments_of(lambda x, *rest: 0, 1, 2, 3)
     {'x': 1, 'rest[0]': 2, 'rest[1]': 3}
     """
-    signature, arguments = inspect.signature(reference), {}
+    signature = inspect.signature(reference)
+    arguments: Arguments = {}
     for name, value in signature.bind(*args, **kwargs).arguments.items():
         if signature.parameters[name].kind is inspect.Parameter.VAR_POSITIONAL:
             arguments |= {f"{name}[{place}]": _kept(item) for place, item in enumerate(value)}
