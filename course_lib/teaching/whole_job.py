@@ -53,7 +53,7 @@ def whole_job(table: Any) -> tuple[Any, float]:
             ("text", OneHotEncoder(handle_unknown="ignore"), ["machine"]),
         ]
     )
-    # In cross-validation on the working rows, a linear model does better than a forest.
+    # To choose among several models, cross-validate them on the working rows.
     model = make_pipeline(prepare, LinearRegression()).fit(X.iloc[:-100], y.iloc[:-100])
     return model, root_mean_squared_error(y.iloc[-100:], model.predict(X.iloc[-100:]))
 

@@ -133,8 +133,9 @@ def test_only_an_exercise_that_needs_another_library_is_not_live(site, address):
             name = re.search(r'lesson\.check\("(\w+)"\)', exercise.text)[1]
             left_out[number, name] = re.search(r"needs (\S+),", exercise.text)[1]
     assert left_out[4, "rmse_using"] == "pandas"
-    by_hand = [library for library in left_out.values() if library != "scikit-learn"]
-    assert len(by_hand) <= len(EXERCISES) // 10
+    # Part IV sets some of its exercises in scikit-learn on purpose.
+    assert sum(number < 18 for number, _ in left_out) <= len(EXERCISES) // 10
+    assert {(18, "importance"), (19, "my_auc")}.isdisjoint(left_out)
 
 
 @pytest.mark.parametrize(
