@@ -91,6 +91,8 @@ def _changed_in_place(statement):
     names = set()
     for node in ast.walk(statement):
         match node:
+            case ast.Expr(ast.Call(func=ast.Attribute(attr=method))) if method.startswith("plot_"):
+                continue  # an object that draws itself is not changed
             case (
                 ast.Subscript(value=owner, ctx=ast.Store())
                 | ast.Attribute(value=owner, ctx=ast.Store())
