@@ -125,6 +125,8 @@ def _judge_result(
     if not verdict and exercise.probe and is_rounded(got, expected):
         message = f"`{exercise.name}` is right, but rounded. Return the result unrounded."
         return Verdict(Outcome.WRONG, max(credit, ROUNDED_CREDIT), message)
+    if not exercise.probe:  # So does a mistake's rounded value, unless it is the reference's too.
+        verdict = verdict or recognised(partial(_agree_as_rounded, exercise))
     if verdict := verdict or recognised(partial(_agree, exercise)):
         # Such an answer can land on a known mistake's results without having made it.
         astray = verdict.outcome is Outcome.WRONG and never and reads
@@ -181,6 +183,12 @@ def single_precision_floor(expected: Any) -> float:
 
 def _agree(exercise: Exercise, got: Any, expected: Any) -> bool:
     return same(got, expected, *_leeway(exercise, expected))
+
+
+def _agree_as_rounded(exercise: Exercise, got: Any, expected: Any) -> bool:
+    labels = wrong_parts(got, expected, exercise.tolerance)
+    pairs = [(part(got, label), expected[label]) for label in labels] or [(got, expected)]
+    return _agree(exercise, got, expected) and all(is_rounded(*pair) for pair in pairs)
 
 
 def _essence(exercise: Exercise, result: Any) -> Any:

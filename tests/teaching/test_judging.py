@@ -162,6 +162,30 @@ def test_values_may_be_rounded_but_a_near_mistake_is_still_named():
     assert check(VALUE, 12.36).mistake == "nearly"
 
 
+def test_a_near_mistake_cannot_pass_by_rounding_unless_the_right_value_rounds_to_it_too():
+    def verdict(right, given):
+        slip = Mistake(lambda: {"n": 3, "rmse": 57.12}, "In sample.")
+        exercise = Exercise(
+            name="x", reference=lambda: {"n": 3, "rmse": right}, section="", mistakes=[slip]
+        )
+        return check(exercise, {"n": 3, "rmse": given})
+
+    assert "In sample." in verdict(57.27, 57.1).message
+    assert verdict(57.27, 57.3).outcome is Outcome.RIGHT
+    assert verdict(57.14, 57.1).outcome is Outcome.RIGHT
+
+
+def test_a_value_rounded_too_far_is_told_so_and_not_sent_to_mend_its_method():
+    exercise = Exercise(
+        name="x", reference=lambda: {"ratio": 0.6857}, section="", clues={"": "Mend the method."}
+    )
+    rounded, wrong = (check(exercise, {"ratio": given}) for given in (0.69, 0.68))
+    assert rounded.credit == wrong.credit == 0
+    assert "rounded too far" in rounded.message
+    assert "method" not in rounded.message
+    assert "method" in wrong.message
+
+
 def test_each_right_part_earns_its_share():
     exercise = Exercise(name="x", reference=lambda: {"a": 1, "b": 1000, "c": "no"}, section="")
     verdict = check(exercise, {"A": 1.0, "b": 1001, "c": " No"})

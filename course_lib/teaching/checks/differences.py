@@ -6,7 +6,16 @@ from typing import Any
 from course_lib.teaching.checks.calls import Call
 from course_lib.teaching.checks.changes import simple_change
 from course_lib.teaching.exercise import Exercise
-from course_lib.teaching.plain import brief, has_part, is_finite, kind, numbers_in, part, same
+from course_lib.teaching.plain import (
+    brief,
+    has_part,
+    is_finite,
+    is_rounded,
+    kind,
+    numbers_in,
+    part,
+    same,
+)
 
 MOST_PARTS_NAMED = 4
 # Tighter than the leeway for a right value, so that chance seldom passes for a relation.
@@ -48,6 +57,9 @@ def _of_one(
     detail = ""
     if exercise.probe and isinstance(expected, bool) and isinstance(got, bool):
         message = f"{subject} does not pass."
+    elif not exercise.probe and is_rounded(got, expected):
+        # The clue is about the method, which may well be right.
+        return f"{subject} is {brief(got)}, which is rounded too far. Give it unrounded.", ""
     elif not exercise.probe and (change := _change_of_value(got, expected)):
         message = f"{subject} {change}"
     elif kind(got) != kind(expected):
