@@ -20,7 +20,7 @@ from course_lib.data.variants import a7, variant_rng
 IDS = [*(f"synthetic-{n:03}" for n in range(1, 9)), "your-id", "", " S-1042 ", 1042, "Ｓtraße"]
 DIGESTS = {
     "a1.flats": "a59ae9b979d2ce48",
-    "a1.telling_flats": "e392315c94680129",
+    "a1.telling_flats": "a59ae9b979d2ce48",
     "a2.clay_trial": "e7338864889f381c",
     "a2.telling_clay_trial": "2e41a9a3bdcb7d0b",
     "a2.old_kiln": "9bca4e1e45cb8eec",
@@ -31,8 +31,9 @@ DIGESTS = {
     "a4.telling_oven_trial": "b207f429ac57a22e",
     "a4.measurement_days": "9b11c30a2f0fbe80",
     "a4.life_log": "746c009be537a4f3",
+    "a4.telling_life_log": "48d257f2c7ef80d8",
     "a4.vendor_trial": "7f80a0fd6715b83b",
-    "a4.telling_vendor_trial": "a8b10eebdcc43ffa",
+    "a4.telling_vendor_trial": "b9f32655d3ef6bfd",
     "a5.town_demand": "c11e225a4b82fa2a",
     "a5.town_use": "22629905e4ba73b3",
     "a5.supply_prices": "bcd44cc734057214",
@@ -41,7 +42,7 @@ DIGESTS = {
     "a6.charges": "c91004a7e2c13744",
     "a6.fleet_charges": "d261b0596db563bd",
     "a7.visit_log": "dd0f0d34e42428f0",
-    "a7.city_log": "7c6f9d7bee161ead",
+    "a7.city_log": "c3374f632d1e2ae7",
 }
 
 

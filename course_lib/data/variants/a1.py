@@ -40,7 +40,7 @@ def flats(student_id: Any) -> tuple[Floats, Floats, Floats]:
 
 
 def telling_flats(student_id: Any) -> tuple[Floats, Floats, Floats]:
-    """`flats` in which signs matter, and so does leaving the test rows out."""
+    """`flats` in which signs change the ranking, and so does leaving the test rows out."""
     return redrawn(flats, student_id, _is_telling)
 
 
@@ -57,7 +57,16 @@ def _is_telling(town: tuple[Floats, Floats, Floats]) -> bool:
     )
     if kinds[:, :N_TRAINING].sum(axis=1).min() < 18 or not kinds[:, N_TRAINING:].any(axis=1).all():
         return False
-    facts, rent = facts[:N_TRAINING], rent[:N_TRAINING]
-    together = Linear().fit(facts, rent).coef_ * facts.std(axis=0)
-    alone = np.corrcoef(rent, facts.T)[0, 1:]
-    return bool(together.min() < -2 * together.max() and alone.min() < -alone.max())
+    table, rent = np.column_stack([facts, ratings])[:N_TRAINING], rent[:N_TRAINING]
+
+    def per_sd(rows: Any, columns: int) -> Any:
+        used = table[rows, :columns]
+        return (Linear().fit(used, rent[rows]).coef_ * used.std(axis=0))[:4]
+
+    gardens, larger, _, liked = kinds[:, :N_TRAINING]
+    every = slice(None)
+    fits = [
+        per_sd(*fit) for fit in ((every, 4), (every, 14), (gardens, 3), (larger, 4), (liked, 4))
+    ]
+    alone = np.corrcoef(rent, table[:, :4].T)[0, 1:]
+    return all(np.any(np.argsort(each) != np.argsort(abs(each))) for each in (*fits, alone))

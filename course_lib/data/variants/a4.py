@@ -53,6 +53,19 @@ def life_log(student_id: str) -> tuple[dict[str, Floats], Rows, Floats]:
     return log, batch, 900 + 80 * health + rng.normal(0, 15, len(batch))
 
 
+def telling_life_log(student_id: str) -> tuple[dict[str, Floats], Rows, Floats, dict[str, int]]:
+    """A `life_log` and its `measurement_days`, of which the three slowest all differ."""
+    return redrawn(_log_and_days, student_id, _has_no_late_tie)
+
+
+def _log_and_days(student_id: str) -> tuple[dict[str, Floats], Rows, Floats, dict[str, int]]:
+    return *life_log(student_id), measurement_days(student_id)
+
+
+def _has_no_late_tie(record: tuple[dict[str, Floats], Rows, Floats, dict[str, int]]) -> bool:
+    return len(set(sorted(record[-1].values())[-3:])) == 3
+
+
 def vendor_trial(student_id: str) -> tuple[Rows, Floats, Floats, Floats]:
     """240 batteries in 40 lots: lot number, life (cycles), old and new model's predictions."""
     rng = variant_rng(student_id, "a4/vendor")
@@ -66,18 +79,35 @@ def vendor_trial(student_id: str) -> tuple[Rows, Floats, Floats, Floats]:
     return lot, life, old, new
 
 
-def telling_vendor_trial(student_id: str) -> tuple[Rows, Floats, Floats, Floats]:
-    """A `vendor_trial` on which the sign of the difference is not the whole story."""
-    return redrawn(vendor_trial, student_id, _is_within_luck)
+def telling_vendor_trial(student_id: str) -> tuple[Rows, Floats, Floats, Floats, Floats]:
+    """As `vendor_trial`, with a rival's predictions too.
+
+    One of the two offers is within luck of the old model. The other is clearly better or worse.
+    """
+    return redrawn(_two_offers, student_id, _has_one_clear_verdict)
 
 
-def _is_within_luck(trial: tuple[Rows, Floats, Floats, Floats]) -> bool:
-    lot, life, old, new = trial
-    over = np.array([old, new]) - life
+def _two_offers(student_id: str) -> tuple[Rows, Floats, Floats, Floats, Floats]:
+    rng = variant_rng(student_id, "a4/offers")
+    lot = rng.permutation(np.repeat(np.arange(40), 6))
+    usual = rng.uniform(750, 1050, len(lot))
+    life = usual + rng.normal(0, 30, len(lot))
+    old, new, rival = (
+        usual + rng.normal(0, miss, 40)[lot] + rng.normal(0, 8, len(lot))
+        for miss in (40, *rng.permutation([40, rng.choice([12, 90])]))
+    )
+    return lot, life, old, new, rival
+
+
+def _has_one_clear_verdict(trial: tuple[Rows, Floats, Floats, Floats, Floats]) -> bool:
+    lot, life, *predictions = trial
+    over = np.array(predictions) - life
     size = np.abs(over)
     # Under every cost that an edition gives to a miss.
     for cost in (size**2, size / life, size + over, size.clip(min=25), 3 * size - over):
-        by_lot = np.bincount(lot, cost[0] - cost[1])
-        if abs(by_lot.mean()) > 0.3 * by_lot.std():
+        gains = np.array([np.bincount(lot, cost[0] - offer) for offer in cost[1:]])
+        close, clear = sorted(abs(gains.mean(axis=1)) / gains.std(axis=1))
+        # Two standard errors are 0.32 of an SD.
+        if not close < 0.3 < 0.35 < clear:
             return False
     return True

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from course_lib.data.variants import variant_rng
+from course_lib.data.variants import redrawn, variant_rng
 from course_lib.stats.inputs import Floats
+from course_lib.stats.splits import GroupKFold
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,6 +104,30 @@ def with_steady_effects(visits: "pd.DataFrame", rng: np.random.Generator) -> "pd
 
 def city_log(student_id: Any) -> "pd.DataFrame":
     """As `visit_log`, with steady effects as well as steps."""
+    return redrawn(_steady_log, student_id, _holding_out_shows)
+
+
+def _holding_out_shows(log: "pd.DataFrame") -> bool:
+    """Whether the SD of the minutes is below the mean's held-out RMSE, even to one decimal."""
+    carpet = log["floor"] == "carpet"
+    # In every part of the log that an edition audits.
+    for part in (
+        True,
+        ~carpet,
+        ~(log["area_m2"] > 400),
+        ~(log["windows"] >= 40),
+        log["hour"].between(9, 17),
+        carpet | (log["days_since_clean"] <= 7),
+    ):
+        rows = (log["minutes"] > 0) & part
+        y, sites = log["minutes"][rows].to_numpy(), log["site"][rows].to_numpy()
+        misses = [y[out] - y[rest].mean() for rest, out in GroupKFold(5).split(y, groups=sites)]
+        if np.mean(np.concatenate(misses) ** 2) ** 0.5 < y.std(ddof=1) + 0.1:
+            return False
+    return True
+
+
+def _steady_log(student_id: str) -> "pd.DataFrame":
     rng = variant_rng(student_id, "a7/city_log")
     visits = City.draw(rng).visits(rng, int(rng.integers(230, 271)))
     return as_logged(with_steady_effects(visits, rng), rng)

@@ -35,7 +35,7 @@ def story(private: bool) -> str:
     return """
 ## The flats
 
-A letting agency wants a model that suggests a rent for each new flat on its books. You have its records of 60 flats, in random order, as three NumPy arrays. The data are simulated.
+An agency that rents out flats wants a model that suggests a rent for each new one. You have its records of 60 flats, in random order, as three NumPy arrays. The data are simulated.
 
 | Array | Shape | Holds |
 |---|---|---|

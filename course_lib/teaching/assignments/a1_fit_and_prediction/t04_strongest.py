@@ -1,4 +1,4 @@
-"""The largest standardised coefficient. The forms differ in what is held fixed, and in the rows."""
+"""Ranking standardised coefficients. The forms differ in what is held fixed, and in the rows."""
 
 from typing import Any
 
@@ -33,12 +33,13 @@ FORMS = [Form(fit=fit) for fit in FITS if fit != "together"]
 
 def question(form: Form) -> str:
     rows = "those same rows" if form.private else "the training rows"
+    count = "three" if form.fit == "gardens" else "four"
     return f"""
 ## Task 4: what goes with a high rent? (2 points)
 
 {FITS[form.fit]} Which predictor goes with the biggest change in rent, up or down, once their different units are allowed for?
 
-Set `strongest` to a dictionary in the form `{{"name": "garden", "pounds_per_sd": -12.3}}`: that predictor's name, and its standardised coefficient with its sign. Standardise as in lesson 01, using `np.std(..., axis=0)` on {rows} and leaving the rent in pounds. The name counts only if the number is right too.
+Set `strongest` to a dictionary in the form `{{"name": "garden", "pounds_per_sd": [-30.1, 20.2, ...]}}`. Give that predictor's name, and a list of the {count} standardised coefficients, each with its sign, from the biggest change to the smallest. Standardise as in lesson 01, using `np.std(..., axis=0)` on {rows} and leaving the rent in pounds. The name counts only if the numbers are right too.
 """
 
 
@@ -61,15 +62,15 @@ def solution(form: Form, X: Any, ratings: Any, rent: Any, names: Any) -> Any:
     else:
         slopes = cl.Linear().fit(facts, target).coef_
     per_sd = slopes * facts.std(axis=0)
-    column = np.argmax(np.abs(per_sd))
-    return {"name": names[column], "pounds_per_sd": per_sd[column]}
+    order = np.argsort(-np.abs(per_sd))
+    return {"name": names[order[0]], "pounds_per_sd": per_sd[order].tolist()}
 
 
 def visible(form: Form) -> Task:
     return Task(
         "strongest",
         points=2,
-        form={"name": ("area", "distance", "age", "garden"), "pounds_per_sd": float},
+        form={"name": ("area", "distance", "age", "garden"), "pounds_per_sd": list},
     )
 
 
@@ -98,8 +99,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
 
     def largest(values: Any, size: Any = abs) -> Any:
         pairs = zip(("area", "distance", "age", "garden"), values, strict=False)
-        name, value = max(pairs, key=lambda pair: size(pair[1]))
-        return {"name": name, "pounds_per_sd": value}
+        names, ranked = zip(*sorted(pairs, key=lambda pair: -size(pair[1])), strict=True)
+        return {"name": names[0], "pounds_per_sd": list(ranked)}
 
     def reference() -> Any:
         return largest(coefficients())
@@ -119,13 +120,16 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def dropped_the_sign() -> Any:
         return largest(abs(coefficients()))
 
+    def smallest_first() -> Any:
+        return reference() | {"pounds_per_sd": sorted(coefficients(), key=abs)}
+
     def used_every_row() -> Any:
         return largest(coefficients(last=60))
 
     def by_part(result: Any) -> Any:
-        # A name is easy to guess, so it counts only with its number.
+        # A name is easy to guess, so it counts only with the numbers.
         name, pounds = part(result, "name"), part(result, "pounds_per_sd")
-        return {"pounds_per_sd": pounds, "name and number together": [name, pounds]}
+        return {"pounds_per_sd": pounds, "name and numbers together": [name, pounds]}
 
     return cl.Exercise(
         name="strongest",
@@ -133,7 +137,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         properties=by_part,
         section="Lesson 01: Explaining or predicting",
         clues={
-            "": "Multiply each coefficient by its column's SD on the rows that were fitted.",
+            "": "Multiply each coefficient by its column's SD on the rows that were fitted. "
+            "Then sort them by size, ignoring the sign.",
         },
         mistakes=[
             cl.Mistake(
@@ -153,14 +158,17 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 most_positive,
-                "This is the most positive coefficient. A negative one can be bigger in size.",
+                "These are sorted by their signed values. A negative one can be bigger in size.",
                 credit=0.5,
             ),
             cl.Mistake(
                 dropped_the_sign,
-                "The predictor and the size are right. Keep the sign: this one goes with lower "
-                "rents.",
+                "The predictor and the sizes are right. Keep the signs: a negative coefficient "
+                "goes with lower rents.",
                 credit=0.75,
+            ),
+            cl.Mistake(
+                smallest_first, "The numbers are right. Put the biggest change first.", credit=0.75
             ),
             cl.Mistake(
                 used_every_row,

@@ -57,7 +57,7 @@ def colleague(form: Form, X: Any, rent: Any) -> Any:
 
 
 def question(form: Form) -> str:
-    aim = f" At her branch {SCORES[form.score]}, and that is no flaw." if form.private else ""
+    aim = f" At her branch {SCORES[form.score]}. Keep that cost." if form.private else ""
     unit = "as a cost per flat" if form.private else "in pounds²"
     return f"""
 ## Task 6: too good to be true (3 points)

@@ -49,7 +49,7 @@ The manager wants to choose between two linear models without spending the test 
 - `"small"` uses the four columns of `X`{COLUMNS[form.small]}.
 - `"large"` uses {facts}{COLUMNS[form.large]}.
 
-{NOISES[form.noise]} Fit each model to the **training rows**. Then correct its training MSE for optimism, to estimate its MSE on the same 48 flats if they were let again with new noise.
+{NOISES[form.noise]} Fit each model to the **training rows**. Then correct its training MSE for optimism, to estimate its MSE on the same 48 flats if they were rented again with new noise.
 
 Set `decision` to a dictionary of the two estimates, in pounds², and the model that they favour, in the form `{{"small": 1.0, "large": 2.0, "keep": "small"}}`. The ratings matter in some students' towns and not in others. The choice earns its point only if both estimates are right too.
 """

@@ -1,4 +1,4 @@
-"""Assignment 2: overfitting, the razor, and the sources of error, at a tile works."""
+"""Assignment 2: overfitting, the razor, and the sources of error, at a tile factory."""
 
 from course_lib.teaching.assignments.family import how_to_work
 
@@ -10,8 +10,8 @@ def title(private: bool) -> str:
 Covers lessons 03–06. About two hours, for 20 points: 15 checked automatically, and 5 for two written
 answers.
 
-A tile works wants to predict a tile's **strength**, in megapascals (MPa), from the **hours** it spends in
-the kiln. The works is simulated, and your ID gives you your own kilns, so your numbers and decisions will
+A tile factory wants to predict a tile's **strength**, in megapascals (MPa), from the **hours** it spends in
+the kiln. The factory is simulated, and your ID gives you your own kilns, so your numbers and decisions will
 differ from your classmates'.
 
 {how_to_work("a2_overfitting", private)}

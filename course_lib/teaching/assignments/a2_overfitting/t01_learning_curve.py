@@ -38,7 +38,7 @@ def question(form: Form) -> str:
     return f"""
 ## Task 1: would more tiles help? (2 points)
 
-Testing a tile destroys it, so the works wants a learning curve from the tiles it already has.
+Testing a tile destroys it, so the factory wants a learning curve from the tiles it already has.
 
 Write `learning_curve(degree, x, y, x_test, y_test, sizes)`. For each `n` in the list `sizes`, fit a
 polynomial of that degree to the **{form.end} `n`** rows of `x` and `y`. Record its training {form.score}, and its {form.score} on

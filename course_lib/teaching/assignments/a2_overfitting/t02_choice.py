@@ -35,11 +35,9 @@ FORMS = [Form(score=score, rule=rule) for score in SCORES for rule in RULES]
 def question(form: Form) -> str:
     if form.private:
         terms = f"score a candidate by {SCORES[form.score]}.\nThey will accept any score {RULES[form.rule]}"
-        first = '`"limit"` | the highest score that the engineers will accept'
         error = "the score"
     else:
         terms = "will accept an RMSE up to **0.5 MPa** above the best candidate's"
-        first = '`"best degree"` | the degree with the best score, however slight its lead'
         error = "the RMSE, in MPa,"
     return f"""
 ## Task 2: choose a curve for the new clay (3 points)
@@ -52,7 +50,7 @@ Apply Ockham's razor, and make a dictionary `choice` with these keys:
 
 | Key | Value |
 |---|---|
-| {first} |
+| `"limit"` | the highest score that the engineers will accept |
 | `"kept degree"` | the degree that the razor keeps |
 | `"{form.error_key}"` | {error} by which you judged the kept model |
 
@@ -75,17 +73,13 @@ def solution(form: Form, x_train: Any, y_train: Any, x_held: Any, y_held: Any) -
     else:
         limit = scores.min() + 0.5
     kept = np.flatnonzero(scores <= limit)[0]
-    if form.private:
-        return {"limit": limit, "kept degree": kept, "kept score": scores[kept]}
-    return {"best degree": scores.argmin(), "kept degree": kept, "kept RMSE": scores[kept]}
+    return {"limit": limit, "kept degree": kept, form.error_key: scores[kept]}
 
 
 def visible(form: Form) -> Task:
-    if form.private:
-        return Task(
-            "choice", points=3, form={"limit": float, "kept degree": int, "kept score": float}
-        )
-    return Task("choice", points=3, form={"best degree": int, "kept degree": int, "kept RMSE": float})  # fmt: skip
+    return Task(
+        "choice", points=3, form={"limit": float, "kept degree": int, form.error_key: float}
+    )
 
 
 def hidden(form: Form, student_id: str) -> cl.Exercise:
@@ -113,10 +107,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def report(errors: Any, kept: Any = None) -> Any:
         if kept is None:
             kept = min(d for d in range(10) if errors[d] - min(errors) <= tolerance(errors))
-        found = {"kept degree": kept, form.error_key: errors[kept]}
-        if form.private:
-            return found | {"limit": min(errors) + tolerance(errors)}
-        return found | {"best degree": errors.argmin()}
+        limit = min(errors) + tolerance(errors)
+        return {"limit": limit, "kept degree": kept, form.error_key: errors[kept]}
 
     held_out = scores(x_held, y_held)
 
@@ -139,10 +131,11 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def by_part(result: Any) -> Any:
         # A degree is easy to guess, so it counts only with the number behind it.
         kept, error = part(result, "kept degree"), part(result, form.error_key)
-        found = {form.error_key: error, "kept degree and its score together": [kept, error]}
-        if form.private:
-            return found | {"limit": part(result, "limit")}
-        return found | {"best degree": part(result, "best degree")}
+        return {
+            "limit": part(result, "limit"),
+            form.error_key: error,
+            "kept degree and its score together": [kept, error],
+        }
 
     return cl.Exercise(
         name="choice",

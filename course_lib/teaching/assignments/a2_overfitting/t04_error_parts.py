@@ -62,7 +62,7 @@ def colleague(form: Form, degree: Any, training_sets: Any, grid: Any, truth: Any
 
 def question(form: Form) -> str:
     method = (
-        f"\nThe works' method {METHODS[form.method]}. That is no flaw, so keep it."
+        f"\nThe factory's method {METHODS[form.method]}. That is deliberate, so keep it."
         if form.private
         else ""
     )

@@ -37,7 +37,7 @@ def question(form: Form) -> str:
     return f"""
 ## Task 6: how often does the worse model win? (3 points)
 
-The works compares models on small boxes of test tiles. To show how far that can be trusted, you have two
+The factory compares models on small boxes of test tiles. To show how far that can be trusted, you have two
 models' predictions for one long run of test tiles.
 
 Write `upset_rate(y, first, second, size)`. The first three arguments are NumPy arrays of equal length: the

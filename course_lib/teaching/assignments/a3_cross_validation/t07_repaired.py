@@ -72,7 +72,7 @@ def colleague(form: Form, temperature: Any, energy: Any) -> None:
 
 
 def question(form: Form) -> str:
-    aim = f"His score, which is no flaw, is {SCORES[form.score]}.\n" if form.private else ""
+    aim = f"His score is {SCORES[form.score]}. Keep that score.\n" if form.private else ""
     return f"""
 ### Task 7: repair a colleague's analysis (2 points)
 

@@ -18,7 +18,7 @@ RULES = {
 FORECASTS = {
     "extra": "how much more energy, in kWh per 100 km, the model that you would hand over predicts "
     "for a trip at −8 °C than for one at 18 °C",
-    "round": "the energy, in kWh, that the model that you would hand over predicts for a round of "
+    "round": "the energy, in kWh, that the model that you would hand over predicts for a delivery round of "
     "40 km at −9 °C and then 110 km at 2 °C",
     "reach": "how many kilometres a battery of 60 kWh lasts at 33 °C, according to the model that "
     "you would hand over",

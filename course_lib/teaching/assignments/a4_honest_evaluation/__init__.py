@@ -28,7 +28,7 @@ import course_lib as cl
 from course_lib.data.variants import a4
 
 temperature, capacity = a4.telling_oven_trial(STUDENT_ID)  # task 1
-log, batch, life = a4.life_log(STUDENT_ID)  # task 4
-known_on_day = a4.measurement_days(STUDENT_ID)  # task 4
-lot, trial_life, old_prediction, new_prediction = a4.telling_vendor_trial(STUDENT_ID)  # task 5
+log, batch, life, known_on_day = a4.telling_life_log(STUDENT_ID)  # task 4
+lot, trial_life, *predictions = a4.telling_vendor_trial(STUDENT_ID)  # task 5
+old_prediction, new_prediction, rival_prediction = predictions
 """

@@ -16,7 +16,7 @@ SUMMARIES = {
     "midrange": "halfway between its lowest capacity and its highest",
     "seasoned": "its batteries' mean if there are at least three, and otherwise the overall mean",
     "best two": "the mean of its two highest capacities, or its only one",
-    "cautious": "its batteries' mean, less their SD",
+    "cautious": "its batteries' mean, minus their SD as `np.std` gives it",
 }
 
 
@@ -55,7 +55,7 @@ def colleague(form: Form, machine: Any, y: Any, splits: Any) -> Any:
 def question(form: Form) -> str:
     code = specialised(colleague, form).as_function("machine_mse")
     if form.private:
-        idea = f"A machine's usual capacity is {SUMMARIES[form.summary]}. That idea is no flaw.\n"
+        idea = f"A machine's usual capacity is {SUMMARIES[form.summary]}. Keep that idea.\n"
         fallback = (
             "take the baseline's prediction as that machine's `usual`, and put it through the line"
         )

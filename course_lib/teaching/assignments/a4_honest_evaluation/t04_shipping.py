@@ -11,8 +11,8 @@ from course_lib.teaching.task import Task
 DEADLINES = {
     "shipping": "when it ships, **10 days** after it is made",
     "hurried": "when it ships, **10 days** after it is made. From now on a new laboratory will return "
-    "the **slowest** measurement (or the equal slowest) on day 5. The rest will take as long as before",
-    "fifth": "on the day that its **fifth** measurement comes back, once all that day's values are in",
+    "the **slowest** measurement on day 5. The rest will take as long as before",
+    "fifth": "on the day that its **fifth** measurement comes back",
 }
 FUTURES = {
     "batches": """\
@@ -104,8 +104,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     from course_lib.data.variants import a4
     from course_lib.teaching.plain import part
 
-    log, batch, life = a4.life_log(student_id)
-    days = a4.measurement_days(student_id)
+    log, batch, life, days = a4.telling_life_log(student_id)
     if form.deadline == "hurried":
         days = {name: day if day < max(days.values()) else 5 for name, day in days.items()}
     deadline = np.partition(list(days.values()), 4)[4] if form.deadline == "fifth" else 10

@@ -38,21 +38,25 @@ predicted 240 test batteries. The real lives are in `trial_life`, and the predic
 and `new_prediction`. The batteries come from 40 independent lots of six, given by `lot`. When a model
 misjudges a lot, it tends to misjudge all six of its batteries.{loss}
 
-Make a paired comparison that counts the evidence properly. Take any SD with `ddof=1`. Nothing is
-refitted, so there is no widening for folds. Set `vendor` to a dictionary with three keys:
+A rival vendor's model has predicted the same batteries, in `rival_prediction`.
+
+Compare each vendor's model with the old one, by a paired comparison that counts the evidence properly.
+Take any SD with `ddof=1`. Nothing is
+refitted, so there is no widening for folds. Set `vendor` to a dictionary with four keys:
 
 | Key | Value |
 |---|---|
 | `"gain"` | the old model's {gain} |
 | `"interval"` | a list `[low, high]`: the gain, minus and plus two standard errors |
 | `"better"` | `"old"`, `"new"` or `"cannot tell"`, going by that interval |
+| `"rival"` | `"old"`, `"rival"` or `"cannot tell"`, going by the same kind of interval for the rival's model |
 
-The verdict earns its point only if the interval is right too.
+The two verdicts earn one point together, and only if the interval is right too.
 """
 
 
 def solution(
-    form: Form, lot: Any, trial_life: Any, old_prediction: Any, new_prediction: Any
+    form: Form, lot: Any, trial_life: Any, old_prediction: Any, new_prediction: Any, rival_prediction: Any
 ) -> Any:
     def loss(prediction: Any) -> Any:
         miss = trial_life - prediction
@@ -66,22 +70,23 @@ def solution(
             return np.where(miss > 0, 2 * miss, -miss)
         return miss**2
 
-    gains = loss(old_prediction) - loss(new_prediction)
-    lot_gains = np.array([gains[lot == label].mean() for label in np.unique(lot)])
-    margin = 2 * lot_gains.std(ddof=1) / np.sqrt(len(lot_gains))
-    low, high = gains.mean() - margin, gains.mean() + margin
-    return {
-        "gain": gains.mean(),
-        "interval": [low, high],
-        "better": "new" if low > 0 else "old" if high < 0 else "cannot tell",
-    }
+    def compared(prediction: Any, name: str) -> Any:
+        gains = loss(old_prediction) - loss(prediction)
+        lot_gains = np.array([gains[lot == label].mean() for label in np.unique(lot)])
+        margin = 2 * lot_gains.std(ddof=1) / np.sqrt(len(lot_gains))
+        low, high = gains.mean() - margin, gains.mean() + margin
+        better = name if low > 0 else "old" if high < 0 else "cannot tell"
+        return {"gain": gains.mean(), "interval": [low, high], "better": better}
+
+    rival = compared(rival_prediction, "rival")["better"]
+    return compared(new_prediction, "new") | {"rival": rival}
 
 
 def visible(form: Form) -> Task:
     return Task(
         "vendor",
         points=3,
-        form={"gain": float, "interval": list, "better": ("old", "new", "cannot tell")},
+        form={"gain": float, "interval": list, "better": ("old", "new", "cannot tell"), "rival": ("old", "rival", "cannot tell")},
     )
 
 
@@ -102,42 +107,54 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     else:
         losses = over * over
     # One row for each lot, and one column for each of its batteries.
-    old, new = losses[:, np.argsort(lot)].reshape(2, 40, 6)
-    gain, by_lot = (old - new).mean(), (old - new).mean(axis=1)
+    old, *offers = losses[:, np.argsort(lot)].reshape(3, 40, 6)
 
     def variance_of_mean(values: Any) -> Any:
         return values.var(ddof=1) / values.size
 
-    def report(gain: Any, variance: Any) -> Any:
-        margin = 2 * variance**0.5
-        better = "cannot tell" if abs(gain) <= margin else "new" if gain > 0 else "old"
-        return {"gain": gain, "interval": [gain - margin, gain + margin], "better": better}
+    def verdict(gain: Any, margin: Any, name: str) -> Any:
+        return "cannot tell" if abs(gain) <= margin else name if gain > 0 else "old"
+
+    def report(variance: Any) -> Any:
+        gain, rival_gain = ((old - offer).mean() for offer in offers)
+        margin, rival_margin = (2 * variance(offer) ** 0.5 for offer in offers)
+        return {
+            "gain": gain,
+            "interval": [gain - margin, gain + margin],
+            "better": verdict(gain, margin, "new"),
+            "rival": verdict(rival_gain, rival_margin, "rival"),
+        }
 
     def reference() -> Any:
-        return report(gain, variance_of_mean(by_lot))
+        return report(lambda new: variance_of_mean((old - new).mean(axis=1)))
 
     def batteries_as_independent() -> Any:
-        return report(gain, variance_of_mean(old - new))
+        return report(lambda new: variance_of_mean(old - new))
 
     def unpaired() -> Any:
-        return report(gain, variance_of_mean(old.mean(axis=1)) + variance_of_mean(new.mean(axis=1)))
+        return report(lambda new: sum(variance_of_mean(each.mean(axis=1)) for each in (old, new)))
 
     def divided_by_batteries() -> Any:
-        return report(gain, by_lot.var(ddof=1) / old.size)
+        return report(lambda new: (old - new).mean(axis=1).var(ddof=1) / old.size)
 
     def no_ddof() -> Any:
-        return report(gain, by_lot.var() / 40)
+        return report(lambda new: (old - new).mean(axis=1).var() / 40)
 
     def new_minus_old() -> Any:
-        return report(-gain, variance_of_mean(by_lot)) | {"better": reference()["better"]}
+        right = reference()
+        return right | {"gain": -right["gain"], "interval": [-end for end in right["interval"][::-1]]}
 
     def went_by_the_sign() -> Any:
-        return reference() | {"better": "new" if gain > 0 else "old"}
+        signs = report(lambda new: 0)
+        return reference() | {"better": signs["better"], "rival": signs["rival"]}
+
+    def never_decided() -> Any:
+        return reference() | {"better": "cannot tell", "rival": "cannot tell"}
 
     def by_part(result: Any) -> Any:
-        # A verdict is easy to guess, so it counts only with the interval behind it.
-        gain, ends, better = (part(result, key) for key in ("gain", "interval", "better"))
-        return {"gain": gain, "interval": ends, "interval and verdict together": [ends, better]}
+        # Verdicts are easy to guess, so they count only with the interval behind them.
+        gain, ends, *verdicts = (part(result, key) for key in ("gain", "interval", "better", "rival"))
+        return {"gain": gain, "interval": ends, "interval and verdicts together": [ends, *verdicts]}
 
     return cl.Exercise(
         name="vendor",
@@ -167,7 +184,11 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             cl.Mistake(new_minus_old, "The sign is reversed: take old minus new.", credit=0.75),
             cl.Mistake(
                 went_by_the_sign,
-                "The numbers are right, but the interval includes zero, so it names no winner.",
+                "The numbers are right, but one model's interval includes zero, so it names no winner.",
+            ),
+            cl.Mistake(
+                never_decided,
+                "The numbers are right, but one model's interval is clear of zero, so it names a winner.",
             ),
         ],
     )

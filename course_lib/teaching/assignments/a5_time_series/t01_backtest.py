@@ -12,7 +12,8 @@ ORIGINS = {
     "growing": "it is given one value more.",
     "sliding": "it is given the **latest `min_train` values only**, as the origin moves on a day "
     "at a time.",
-    "striding": "it is given **`horizon` values more**, so that no day is forecast twice.",
+    "striding": "it is given all the values so far. The origin moves on **`horizon` days at a "
+    "time**, so that no day is forecast twice.",
 }
 SCORED = {
     "last": "score only the forecast `horizon` days ahead.",

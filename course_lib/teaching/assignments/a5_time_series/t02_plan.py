@@ -9,8 +9,8 @@ from course_lib.teaching.assignments.family import Choices
 from course_lib.teaching.task import Task
 
 COUNTED = {
-    "weekends": "Only **weekends** are hard to staff, so every RMSE here is over the days whose "
-    "position, divided by 7, leaves 5 or 6.",
+    "weekends": "Only **weekends** are hard to staff, so every RMSE here is over the days for which "
+    "`position % 7` is 5 or 6.",
     "shortfall": "Only **running short** matters, so in every RMSE here a forecast above the real "
     "demand counts as an error of 0.",
     "percent": "In every RMSE here, each error is taken as a **percentage** of that day's real "
@@ -50,7 +50,7 @@ The pumping schedule needs `demand` **three days ahead**. The candidates are `cl
    the mean of the past days that fell on the same weekday: `cl.Autoregression(0, season=7)`.{counted}
 
 Make a dictionary `plan` with the keys `"memory"`, `"test_rmse"` and `"baseline_rmse"`. You may use
-anything in `cl`. The memory earns its share only if its test RMSE is right too.
+anything in `cl`. The memory counts only if its test RMSE is right too.
 """
 
 

@@ -12,8 +12,8 @@ SCORES = {
     "absolute": "the mean absolute error",
     "median": "the median absolute error",
     "large": "the absolute error that nine days in ten stay within, `np.quantile(sizes, 0.9)`",
-    "rises": "the RMSE on the days that follow a rise (the day before was dearer than the one "
-    "before that)",
+    "rises": "the RMSE on the days that follow a rise (the day before had a higher price "
+    "than the one before that)",
     "overspend": "the mean overspend: by how much the price exceeds the forecast, or 0 if it does "
     "not",
 }

@@ -11,14 +11,14 @@ from course_lib.teaching.task import Task
 TOTALS = {
     "all": "the sum of the model's\nforecasts for the next ten days",
     "busiest": "the sum of the **three highest** of the\nmodel's forecasts for the next ten days",
-    "leak": "the sum of the model's\nforecasts for the next ten days, **less ten times the mean flow "
+    "leak": "the sum of the model's\nforecasts for the next ten days, **minus ten times the mean flow "
     "before the burst**",
-    "change": "the sum of the model's\nforecasts for the next ten days, **less the flow of the last "
+    "change": "the sum of the model's\nforecasts for the next ten days, **minus the flow of the last "
     "ten days** on record",
     "excess": "the water **above the median** of `flow`\nin the model's forecasts for the next ten "
     "days, added up. A forecast below that median adds nothing",
-    "weekends": "the sum of the model's forecasts\nfor the **weekend days** among the next 14. Their "
-    "positions, divided by 7, leave 5 or 6",
+    "weekends": "the sum of the model's forecasts\nfor the **weekend days** among the next 14. For "
+    "those, `position % 7` is 5 or 6",
 }
 
 
@@ -44,7 +44,8 @@ takes the season out, and the jump then shows for seven days running: print thos
 for where that run begins.
 
 Then fit a `cl.Autoregression` to all of `flow`,
-with a memory of 1, a weekly season and that jump (and no trend).
+with a memory of 1, a weekly season and that jump (and no trend). The setting `jumps=[day]` gives it a
+jump at position `day`.
 
 Make a dictionary `burst`, with that position under `"day"`, and under `"total"` {TOTALS[form.total]}. The total earns its point if it is right for the day that you give.
 """

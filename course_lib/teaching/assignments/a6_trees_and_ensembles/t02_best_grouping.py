@@ -9,7 +9,7 @@ from course_lib.teaching.assignments.family import Choices
 from course_lib.teaching.task import Task
 
 STEPS = {
-    "equal": "Busy depots must not outvote quiet ones, so first replace each category's rows by "
+    "equal": "Every depot should count equally, so first replace each category's rows by "
     "**one row** that holds their mean `y`.",
     "small": "First **set aside** every category with fewer than three rows. It joins neither group, "
     "and its rows are not scored.",

@@ -29,7 +29,7 @@ FORMS = [Form(counted=counted) for counted in COUNTED]
 def question(form: Form) -> str:
     counted = (
         f"\n\n{COUNTED[form.counted]} A result of `cl.cross_validate` holds each row's held-out "
-        "prediction in `.predictions`. The tree earns its share only if its MSE is right too."
+        "prediction in `.predictions`. Your choice of tree counts only if its MSE is right too."
         if form.private
         else ""
     )

@@ -9,10 +9,10 @@ from course_lib.teaching.assignments.family import Choices
 from course_lib.teaching.task import Task
 
 COUNTED = {
-    "late": "Only **overruns** upset the rota, so in both MSEs a prediction that was too high counts "
+    "late": "Only **overruns** upset the schedule, so in both MSEs a prediction that was too high counts "
     "as an error of 0.",
     "percent": "In both MSEs, take each error as a **percentage** of the real charging time.",
-    "slack": "The rota has some slack, so in both MSEs **take 5 minutes off** the size of each error, "
+    "slack": "The schedule has some spare time, so in both MSEs **take 5 minutes off** the size of each error, "
     "and count a smaller error as 0.",
     "worn": "The vans on offer have all done more than 80,000 km, so take both MSEs over the **charges "
     "with an odometer above 80**, though each fit learns from all its training rows.",

@@ -56,7 +56,7 @@ new sites too. Add cells of your own to explore, and leave `log` itself unchange
 
 | Key | Value |
 |---|---|
-| `"dropped"` | how many rows you drop |
+| `"dropped"` | how many rows of `log` you drop, for any reason |
 | `"sites"` | how many different sites are left |
 | `"baseline_rmse"` | the cross-validated RMSE at new sites of predicting the training rows' mean `minutes`. Split the rows that are left, in their order, with `cl.GroupKFold(5, seed=0)` |
 | `"leak"` | the name of the column, other than `minutes`, that cannot be known when quoting |

@@ -37,7 +37,7 @@ def question(form: Form) -> str:
         score, steps = (
             "score",
             f"""\
-    def score(errors):  # the {SCORES[form.score][0]}, which is no flaw
+    def score(errors):  # the {SCORES[form.score][0]}, which you should keep
         return {SCORES[form.score][1]}
 
     curve = cl.error_curve(models, X, y, cl.KFold(5))

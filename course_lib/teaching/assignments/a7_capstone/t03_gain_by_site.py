@@ -25,7 +25,7 @@ FORMS = [Form(score=score) for score in SCORES if score != "squared"]
 
 
 def question(form: Form) -> str:
-    share = "\n\nThe verdict earns its share only if the mean is right too." if form.private else ""
+    share = "\n\nThe verdict counts only if the mean is right too." if form.private else ""
     return f"""
 ### Task 3: is the new model really better? (4 points)
 

@@ -12,7 +12,7 @@ WANTED = {
     "price": "the visit's **price in pounds**: £0.40 for each minute, or £0.60 if `hour` is 18 or later",
     "finish": "the **time at which the visit ends**, in hours: `hour` plus its length, so that 90 "
     "minutes from 14:00 gives 15.5. It may pass 24",
-    "overrun": "the visit's **overrun**: its minutes, less an allowance of 240 for a carpet and 180 "
+    "overrun": "the visit's **overrun**: its minutes, minus an allowance of 240 for a carpet and 180 "
     "for any other floor. It may be negative",
     "pair": "the **minutes on site**. The log counts minutes of work, and a visit more than five "
     "days after the last cleaning will now be shared by two cleaners, which halves its time",
@@ -32,7 +32,7 @@ def question(form: Form) -> str:
         if form.private
         else ""
     )
-    converted = ", whose minutes are turned into that quantity" if form.private else ""
+    converted = ", which predict minutes and then convert them to that quantity" if form.private else ""
     return f"""
 ## Will it predict?
 
@@ -51,7 +51,7 @@ Write `predict_minutes(past, new)`.
 
 Your MSE on those visits is set beside that of two rivals{converted}. Both learn from the timed visits in `past` that went ahead.
 
-- The **baseline** predicts their mean time.
+- The **baseline** predicts their mean `minutes`.
 - The **bag** is lesson 17's, `cl.Prepared(cl.Bagging(cl.RegressionTree(max_depth=12, min_leaf=3), n_models=25))`,
   on the six columns from `area_m2` to `weather`.
 
@@ -62,7 +62,8 @@ Your MSE on those visits is set beside that of two rivals{converted}. Both learn
 | 6 | 80% of the bag's |
 
 To beat the bag, look at how `minutes` depends on each column: steadily, in steps, or only together with
-another column. No method can beat the noise floor, which at a new site is $15^2 = 225$ minutes² in every city.
+another column. `cl.Prepared` gives each value of a column its own level if you first convert the column
+with `.astype("category")`. No method can beat the noise floor of `minutes`, which at a new site is $15^2 = 225$ minutes² in every city.
 
 Use your own `log` to compare candidates, and to see how each does against the rivals. Then put the
 winner in the function, with everything that it needs apart from `np` and `cl`. It should take no more than
