@@ -20,7 +20,7 @@ PARTS = {
 # A guide that is not named here goes on the last shelf.
 SHELVES = {
     "Get going": "install assignments learning",
-    "Look it up": "glossary which-method data own-data library trees reference",
+    "Look it up": "glossary which-method scikit-learn data own-data library trees reference",
     "For instructors": (
         "teaching grading regrading lms marking nbgrader isolation writing-exercises teaching-notes"
     ),
