@@ -23,6 +23,7 @@ LAST_LESSON = {
     "a5_time_series": 13,
     "a6_trees_and_ensembles": 15,
     "a7_capstone": 17,
+    "a8_at_work": 22,
 }
 
 

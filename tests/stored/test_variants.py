@@ -43,6 +43,9 @@ DIGESTS = {
     "a6.fleet_charges": "d261b0596db563bd",
     "a7.visit_log": "dd0f0d34e42428f0",
     "a7.city_log": "c3374f632d1e2ae7",
+    "a8.parcel_log": "a67c1bba2dcad097",
+    "a8.pilot": "da7ef8ffb43a34b4",
+    "a8.round_times": "f280f8d3c05b9f7d",
 }
 
 

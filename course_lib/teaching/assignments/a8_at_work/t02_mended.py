@@ -1,0 +1,176 @@
+"""A scikit-learn analysis to mend, and then to explain. The forms differ in its score."""
+
+from typing import Any
+
+import numpy as np
+
+import course_lib as cl
+from course_lib.teaching.assignments.family import Choices, Written
+from course_lib.teaching.assignments.specialising import specialised
+from course_lib.teaching.task import Task
+
+SCORES = {"log": "the log loss", "brier": "the Brier score"}
+PARCELS = {
+    "all": "over all the parcels",
+    "weighted": "with each parcel weighted by its value, `pilot_value`",
+    "dear": "on the parcels whose value, `pilot_value`, is over £60",
+}
+
+
+class Form(Choices):
+    score: str = "log"
+    parcels: str = "all"
+
+
+FORMS = [Form(score=s, parcels=p) for s in SCORES for p in PARCELS if (s, p) != ("log", "all")]
+
+
+def colleague(form: Form, facts: Any, pilot_failed: Any) -> None:
+    from sklearn.feature_selection import SelectKBest
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import StratifiedKFold, cross_val_predict
+
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    probabilities = {}
+    for name, k in [("few", 3), ("many", 12)]:
+        best = SelectKBest(k=k).fit_transform(facts, pilot_failed)
+        model = LogisticRegression(class_weight="balanced")  # failures are rare
+        both = cross_val_predict(model, best, pilot_failed, cv=folds, method="predict_proba")
+        probabilities[name] = both[:, 1]
+
+
+def question(form: Form) -> str:
+    return f"""
+## A colleague's pilot
+
+### Task 2: mend the analysis (3 points)
+
+The firm has bought 150 facts about each of 200 addresses. They are the columns of the array `facts`. The array
+`pilot_failed` holds 1 where the delivery failed. A colleague wants **probabilities that the firm can use with
+a threshold from costs**. She compares a model with the best 3 columns and a model with the best 12.
+
+`SelectKBest(k=3)` is a step that keeps the 3 columns most related to the target. `cross_val_predict` gives each
+row's prediction from the folds that did not include it.
+
+```python
+{specialised(colleague, form).body}
+```
+
+It runs, and it has **two** flaws. Mend both, and keep her folds and every other setting. Then work out
+**{SCORES[form.score]}, {PARCELS[form.parcels]}**, for each model's probabilities. Put the two scores in a
+dictionary `mended`, with the keys `"few"` and `"many"`.
+"""
+
+
+def solution(form: Form, facts: Any, pilot_failed: Any, pilot_value: Any) -> Any:
+    from sklearn import metrics
+    from sklearn.feature_selection import SelectKBest
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import StratifiedKFold, cross_val_predict
+    from sklearn.pipeline import make_pipeline
+
+    def score(k: int) -> Any:
+        pipeline = make_pipeline(SelectKBest(k=k), LogisticRegression())
+        splits = StratifiedKFold(5, shuffle=True, random_state=0)
+        p = cross_val_predict(pipeline, facts, pilot_failed, cv=splits, method="predict_proba")
+        loss = metrics.log_loss if form.score == "log" else metrics.brier_score_loss
+        if form.parcels == "weighted":
+            return loss(pilot_failed, p[:, 1], sample_weight=pilot_value)
+        if form.parcels == "dear":
+            return loss(pilot_failed[pilot_value > 60], p[pilot_value > 60, 1])
+        return loss(pilot_failed, p[:, 1])
+
+    return {"few": score(3), "many": score(12)}
+
+
+def visible(form: Form) -> Task:
+    return Task("mended", points=3, form={"few": float, "many": float})
+
+
+def hidden(form: Form, student_id: str) -> cl.Exercise:
+    from functools import cache
+
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import StratifiedKFold
+
+    from course_lib.data.variants import a8
+
+    X, y, value = a8.pilot(student_id)
+    folds = list(StratifiedKFold(5, shuffle=True, random_state=0).split(X, y))
+
+    def score(k: int, leaks: bool, weights: Any) -> Any:
+        p = np.zeros(len(y))
+        for train, test in folds:
+            seen = np.arange(len(y)) if leaks else train
+            strength = abs((y[seen] - y[seen].mean()) @ X[seen]) / X[seen].std(axis=0)
+            best = X[:, np.sort(np.argsort(-strength)[:k])]
+            model = LogisticRegression(class_weight=weights).fit(best[train], y[train])
+            p[test] = model.predict_proba(best[test])[:, 1]
+        losses = -np.log(1 - abs(y - p)) if form.score == "log" else (y - p) ** 2
+        if form.parcels == "weighted":
+            return losses @ value / value.sum()
+        if form.parcels == "dear":
+            return losses[value > 60].mean()
+        return losses.mean()
+
+    @cache
+    def scores(leaks: bool, weights: Any) -> Any:
+        return {"few": score(3, leaks, weights), "many": score(12, leaks, weights)}
+
+    def reference() -> Any:
+        return scores(False, None)
+
+    def unchanged() -> Any:
+        return scores(True, "balanced")
+
+    def selected_outside_the_folds() -> Any:
+        return scores(True, None)
+
+    def still_rebalanced() -> Any:
+        return scores(False, "balanced")
+
+    return cl.Exercise(
+        name="mended",
+        reference=reference,
+        section="Lesson 18: One object for all the steps",
+        clues={"": "Keep her folds, and score the probability of failing, which is column 1."},
+        mistakes=[
+            cl.Mistake(
+                unchanged,
+                "These are the scores of your colleague's own probabilities. Ask which rows each "
+                "step learns from, and whether the probabilities average to the share that failed.",
+            ),
+            cl.Mistake(
+                selected_outside_the_folds,
+                "The class weights are gone, but `SelectKBest` is still fitted outside the folds, "
+                "so it has seen the held-out targets. Put it in a pipeline with the model.",
+                credit=0.5,
+            ),
+            cl.Mistake(
+                still_rebalanced,
+                "The columns are now chosen inside the folds, but the class weights still push "
+                "the probabilities far above the share that failed. Remove them.",
+                section="Lesson 20: Can we trust the probabilities?",
+                credit=0.5,
+            ),
+        ],
+    )
+
+
+def written(form: Form) -> Written:
+    return Written(
+        name="pilot_flaws",
+        points=1,
+        question="""
+### Task 3: tell her why (1 point, written)
+
+For each of the two flaws, say in a sentence what harm it would have done to the firm.
+""",
+        answer="""
+The columns were chosen with the held-out rows' targets, so chance patterns look real, and the
+firm would expect too much from the facts that it bought. The class weights make failures look as common as
+successes, so the probabilities are too high, and a threshold from costs would lead to too many calls.
+""",
+        rubric="Half a point for each flaw with its effect: too hopeful a score; probabilities "
+        "that are too high.",
+    )
