@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 
 from course_lib.teaching import practice
 from course_lib.teaching.practice.question import PracticeQuestion
-from course_lib.workflow import stored
+from course_lib.workflow import versioned_json
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.exam.papers import read_lessons
 from tests.cli.running import course
@@ -49,7 +49,7 @@ def as_printed(section):
 
 def test_each_key_answers_its_own_paper_and_the_paper_gives_nothing_away():
     course("exam", "final", "--questions", 60)
-    (exam,) = stored.load(Path("records/exams.json"), 1)["exams"]
+    (exam,) = versioned_json.load(Path("records/exams.json"), 1)["exams"]
     for letter, recorded in zip("AB", exam["papers"], strict=True):
         paper = Path(f"final/papers/paper-{letter}.html")
         key = [each.text for each in select(f"final/keys/key-{letter}.html", "td strong")]

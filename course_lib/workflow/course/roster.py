@@ -15,7 +15,7 @@ from functools import cached_property
 from itertools import count
 from pathlib import Path
 
-from course_lib.workflow import stored
+from course_lib.workflow import versioned_json
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import safe_name
@@ -112,7 +112,7 @@ class Roster:
         )
 
     def save(self, assignment: str) -> None:
-        stored.save(self._path(assignment), _VERSION, asdict(self.registers[assignment]))
+        versioned_json.save(self._path(assignment), _VERSION, asdict(self.registers[assignment]))
 
     def enrol(self, assignment: str, senders: list[Sender]) -> list[str]:
         """Give each sender a student ID: their own from before, or one that nobody has."""
@@ -262,7 +262,7 @@ def _unused(student: str, taken: set[str]) -> str:
 
 
 def _load(path: Path) -> LmsRecord:
-    content = stored.load(path, _VERSION)
+    content = versioned_json.load(path, _VERSION)
     try:
         return LmsRecord(
             {student: Sender(**s) for student, s in content.get("senders", {}).items()},

@@ -3,7 +3,7 @@
 import secrets
 from pathlib import Path
 
-from course_lib.workflow import stored
+from course_lib.workflow import versioned_json
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import digest, write_atomically
 
@@ -20,13 +20,13 @@ def read_seed(path: Path, is_in_use: bool) -> int:
         raise _refusal(path, "is missing") from None
     except ValueError:
         raise _refusal(path, "should hold one whole number") from None
-    if is_in_use and stored.load(_pin(path), _VERSION) not in ({}, _pinned(seed)):
+    if is_in_use and versioned_json.load(_pin(path), _VERSION) not in ({}, _pinned(seed)):
         raise _refusal(path, "has changed since work was graded")
     return seed
 
 
 def pin_seed(path: Path, seed: int) -> None:
-    stored.save(_pin(path), _VERSION, _pinned(seed))
+    versioned_json.save(_pin(path), _VERSION, _pinned(seed))
 
 
 def _pin(path: Path) -> Path:

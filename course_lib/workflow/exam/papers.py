@@ -7,7 +7,7 @@ from string import ascii_uppercase
 
 from course_lib.stats.display import count
 from course_lib.teaching import practice
-from course_lib.workflow import stored
+from course_lib.workflow import versioned_json
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.exam.drawing import Paper, draw_papers
@@ -30,7 +30,7 @@ def write_exam(
     request = [folder.as_posix(), lessons, versions, questions]
     record = course.root / "records" / "exams.json"
     with course.lock():
-        exams = stored.load(record, _VERSION).get("exams", [])
+        exams = versioned_json.load(record, _VERSION).get("exams", [])
         requests = [exam["request"] for exam in exams]
         if is_new := request not in requests:
             earlier = [exam["papers"] for exam in exams]
@@ -39,7 +39,7 @@ def write_exam(
         place_in_record = [*requests, request].index(request)
         number = place_in_record + 1
         pages = _unwritten(course, out, _pages(number, exams[place_in_record]["papers"]))
-        stored.save(record, _VERSION, {"exams": exams})
+        versioned_json.save(record, _VERSION, {"exams": exams})
         for path, page in pages.items():
             write_atomically(path, page)
     size = f"{count(versions, 'version')} of {count(questions, 'question')}"

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
-from course_lib.workflow import stored
+from course_lib.workflow import versioned_json
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.gradebook.marks import AnswerKey
 
@@ -23,12 +23,14 @@ class Entry:
 class AdjustmentLog:
     def __init__(self, course: CourseFolder, assignment: str) -> None:
         self._path = course.records(assignment) / "adjustments.json"
-        saved = stored.load(self._path, _VERSION).get("entries", [])
+        saved = versioned_json.load(self._path, _VERSION).get("entries", [])
         self.entries = [Entry(**entry) for entry in saved]
 
     def add(self, entries: list[Entry]) -> None:
         self.entries += entries
-        stored.save(self._path, _VERSION, {"entries": [asdict(each) for each in self.entries]})
+        versioned_json.save(
+            self._path, _VERSION, {"entries": [asdict(each) for each in self.entries]}
+        )
 
     def standing(self) -> dict[AnswerKey, Entry]:
         """Each answer's last adjustment, unless it was withdrawn."""

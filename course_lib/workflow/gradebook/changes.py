@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from course_lib.workflow import stored
+from course_lib.workflow import versioned_json
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.gradebook.adjustments import AdjustmentLog
-from course_lib.workflow.gradebook.marked import marked_result
+from course_lib.workflow.gradebook.final_points import marked_result
 from course_lib.workflow.gradebook.marks import Marks, read_marks
 from course_lib.workflow.gradebook.record_files import RecordStore
 from course_lib.workflow.wording import task_label
@@ -30,9 +30,11 @@ def noting_changes(course: CourseFolder, assignment: str) -> Iterator[list[Chang
     """The list is filled at the end. What a killed run changed is listed by the next."""
     course.require(assignment)
     path = course.records(assignment) / "before_regrade.json"
-    before = stored.load(path, _VERSION).get("students") or _stored_scores(course, assignment)
+    before = versioned_json.load(path, _VERSION).get("students") or _stored_scores(
+        course, assignment
+    )
     if before:
-        stored.save(path, _VERSION, {"students": before})
+        versioned_json.save(path, _VERSION, {"students": before})
     changes: list[Change] = []
     try:
         yield changes

@@ -16,8 +16,8 @@ from course_lib.workflow.course.folder import TIMESTAMP_FILE, CourseFolder
 from course_lib.workflow.course.snapshot import Files, read_files
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.gradebook.adjustments import AdjustmentLog
+from course_lib.workflow.gradebook.final_points import marked_result
 from course_lib.workflow.gradebook.lateness import LatePolicy, parse_timestamp
-from course_lib.workflow.gradebook.marked import marked_result
 from course_lib.workflow.gradebook.marks import Marks, enter_penalties, read_marks
 from course_lib.workflow.gradebook.record_files import Outline, Record, RecordStore
 from course_lib.workflow.gradebook.results import (

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from course_lib.workflow import stored
+from course_lib.workflow import versioned_json
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.gradebook.results import TaskResult
 
@@ -28,7 +28,7 @@ class EarlierMarks:
         An adjustment belongs to no one answer: it stands until it is withdrawn.
         """
         is_markers = task.by_hand and not is_adjusted
-        saved = stored.load(self._path, _VERSION).get("tasks", {})
+        saved = versioned_json.load(self._path, _VERSION).get("tasks", {})
         by_answer = saved.setdefault(f"{task.notebook}/{task.name}", {})
         leaving = {
             "mark": grade.manual_score if is_markers and not grade.needs_manual_grade else None,
@@ -43,7 +43,7 @@ class EarlierMarks:
             leaving != returning or old_answer not in by_answer
         ):
             by_answer[old_answer] = leaving
-            stored.save(self._path, _VERSION, {"tasks": saved})
+            versioned_json.save(self._path, _VERSION, {"tasks": saved})
         for cell, row in comments.items():
             row.manual_comment = returning["comments"].get(cell)
         is_marked = is_markers and returning["mark"] is not None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from course_lib.workflow import stored
+from course_lib.workflow import versioned_json
 from course_lib.workflow.assignment.handouts import TaskKey
 from course_lib.workflow.assignment.model import Assignment, Handout, Slot, Worksheet
 from course_lib.workflow.assignment.source import students_names, supporting_files
@@ -22,7 +22,7 @@ _VERSION = 1
 def earlier_handouts(course: CourseFolder, assignment: Assignment) -> tuple[Handout, ...]:
     """The versions that read otherwise than the source does now, the latest first."""
     folder = _folder(course, assignment.name)
-    saved = [stored.load(path, _VERSION) for path in folder.glob("*.json")]
+    saved = [versioned_json.load(path, _VERSION) for path in folder.glob("*.json")]
     saved.sort(key=lambda each: -each["number"])
     contents: dict[str, bytes] = {}  # Versions mostly share their files.
     versions = [_from_json(each, folder, contents) for each in saved]
@@ -59,9 +59,9 @@ def _save(handout: Handout, folder: Path) -> None:
         for sheet in handout.worksheets
     }
     path = folder / f"{handout.key}.json"
-    number = stored.load(path, _VERSION).get("number", len(list(folder.glob("*.json"))))
+    number = versioned_json.load(path, _VERSION).get("number", len(list(folder.glob("*.json"))))
     content = {"notebooks": notebooks, "files": files, "has_checks": handout.has_checks}
-    stored.save(path, _VERSION, {"number": number, **content})
+    versioned_json.save(path, _VERSION, {"number": number, **content})
 
 
 def _from_json(saved: dict[str, Any], folder: Path, contents: dict[str, bytes]) -> Handout:

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from course_lib.workflow import stored
+from course_lib.workflow import versioned_json
 from course_lib.workflow.assignment.model import Assignment
 from course_lib.workflow.course.folder import OUTLINE_FILE, CourseFolder
 from course_lib.workflow.gradebook.results import SubmissionStatus, TaskOutcome, TaskResult
@@ -68,7 +68,7 @@ class RecordStore:
         return Outline(**saved) if saved else None
 
     def save_outline(self, outline: Outline) -> None:
-        stored.save(self._folder / OUTLINE_FILE, VERSION, asdict(outline))
+        versioned_json.save(self._folder / OUTLINE_FILE, VERSION, asdict(outline))
 
     def get(self, student: str) -> Record | None:
         if not (saved := _read(self._path(student))):
@@ -84,7 +84,7 @@ class RecordStore:
         return Record(**fields)
 
     def save(self, record: Record) -> None:
-        stored.save(self._path(record.student), VERSION, asdict(record))
+        versioned_json.save(self._path(record.student), VERSION, asdict(record))
 
     def _path(self, student: str) -> Path:
         return self._folder / "students" / f"{student}.json"
@@ -92,4 +92,4 @@ class RecordStore:
 
 def _read(path: Path) -> dict[str, Any]:
     # A power cut can leave a new file empty. Grading makes it again.
-    return stored.load(path, VERSION) if path.exists() and path.stat().st_size else {}
+    return versioned_json.load(path, VERSION) if path.exists() and path.stat().st_size else {}

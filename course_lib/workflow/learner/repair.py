@@ -14,9 +14,9 @@ from course_lib.workflow.files import unused_path, write_atomically
 from course_lib.workflow.grading.intake.matching_cells import Matching
 from course_lib.workflow.grading.intake.reading import cells_of
 from course_lib.workflow.grading.intake.rebuilding import RebuiltCell, rebuild
+from course_lib.workflow.learner.gradable import worksheet_of
 from course_lib.workflow.learner.handouts import handout_behind, is_a_source, shipped_as
 from course_lib.workflow.learner.selfcheck import damage_in
-from course_lib.workflow.learner.worksheets import worksheet_of
 from course_lib.workflow.notebook.cells import (
     CODE_STUB,
     TEXT_STUB,

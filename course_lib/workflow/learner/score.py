@@ -19,9 +19,9 @@ from course_lib.workflow.grading.intake.matching_cells import Matching
 from course_lib.workflow.grading.intake.reading import cells_of
 from course_lib.workflow.grading.intake.rebuilding import rebuild
 from course_lib.workflow.grading.sandbox.messages import Limits
+from course_lib.workflow.learner.gradable import worksheet_of
 from course_lib.workflow.learner.handouts import Shipped, digest_of_answers, shipped_as
 from course_lib.workflow.learner.own_process import OwnPython
-from course_lib.workflow.learner.worksheets import worksheet_of
 from course_lib.workflow.notebook.cells import Notebook, grade_id
 from course_lib.workflow.notebook.edition import edition_of
 from course_lib.workflow.notebook.questions import Question, questions_in

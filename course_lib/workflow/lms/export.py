@@ -12,8 +12,8 @@ from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import write_atomically
 from course_lib.workflow.gradebook.results import AssignmentResults, StudentResult
 from course_lib.workflow.lms.feedback_zip import feedback_zip
-from course_lib.workflow.lms.filling import fill
 from course_lib.workflow.lms.grade_file import GradeFile, Wanted, read_grade_file
+from course_lib.workflow.lms.row_grades import fill
 from course_lib.workflow.reports.class_report import write_report
 from course_lib.workflow.reports.feedback import rewrite_feedback
 from course_lib.workflow.spreadsheets import write_csv

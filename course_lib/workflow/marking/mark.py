@@ -8,7 +8,7 @@ from pathlib import Path
 
 from course_lib.data.tables.cells import as_text
 from course_lib.stats.display import count
-from course_lib.workflow import stored
+from course_lib.workflow import versioned_json
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import safe_name
@@ -121,7 +121,7 @@ def _apply(
         return (path.relative_to(course.root) if inside else path).as_posix()
 
     memory_file = course.records(assignment) / "mark_sheets.json"
-    saved = stored.load(memory_file, _MEMORY_VERSION)
+    saved = versioned_json.load(memory_file, _MEMORY_VERSION)
     identity = gradebook_identity(course, assignment)
     # A gradebook that was lost and made again gets its marks back from the sheets.
     memory = saved.get("sheets", {}) if saved.get("gradebook", identity) == identity else {}
@@ -137,7 +137,7 @@ def _apply(
     enter_marks(course, assignment, {keys[code]: new for code, new in merged.changes.items()})
     for sheet, markings in merged.memory.items():
         memory[sheet] = memory.get(sheet, {}) | markings
-    stored.save(memory_file, _MEMORY_VERSION, {"gradebook": identity, "sheets": memory})
+    versioned_json.save(memory_file, _MEMORY_VERSION, {"gradebook": identity, "sheets": memory})
     return merged
 
 

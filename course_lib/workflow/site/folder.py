@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from course_lib.workflow import stored
+from course_lib.workflow import versioned_json
 from course_lib.workflow.errors import CourseError
 from course_lib.workflow.files import write_atomically
 from course_lib.workflow.wording import some
@@ -41,18 +41,18 @@ def write_site(out: Path, files: Mapping[str, bytes]) -> None:
     new = {path: [_digest(content)] for path, content in files.items()}
     # While both are on record, a build that is cut short can be built over.
     both = {path: old.get(path, []) + new.get(path, []) for path in old | new}
-    stored.save(out / RECORD, VERSION, {"files": both})
+    versioned_json.save(out / RECORD, VERSION, {"files": both})
     for path, content in files.items():
         write_atomically(out / path, content)
     for path in old.keys() - new.keys():
         is_inside = (out / path).resolve().is_relative_to(out.resolve())
         if is_inside and _is_as_built(out / path, old[path]):
             (out / path).unlink()
-    stored.save(out / RECORD, VERSION, {"files": new})
+    versioned_json.save(out / RECORD, VERSION, {"files": new})
 
 
 def _built(out: Path) -> dict[str, list[str]]:
-    return dict(stored.load(out / RECORD, VERSION).get("files", {}))
+    return dict(versioned_json.load(out / RECORD, VERSION).get("files", {}))
 
 
 def _is_as_built(file: Path, digests: list[str]) -> bool:
