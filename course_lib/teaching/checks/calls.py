@@ -87,6 +87,12 @@ def result_of(function: Function, arguments: Arguments) -> Any:
     return None
 
 
+def seconds_for(function: Function, call: Call) -> float:
+    started = time.perf_counter()
+    result_of(function, call.arguments)
+    return time.perf_counter() - started
+
+
 def steps_of(reference: Function, call: Call) -> dict[str, list[Any]]:
     """The numbers that the reference names on its way: in a loop, those of each round."""
     history: dict[str, list[Any]] = {}

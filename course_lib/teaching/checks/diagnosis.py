@@ -7,6 +7,7 @@ explanation is given only if it accounts for every one of those results.
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from types import FunctionType
 from typing import Any
 
@@ -20,6 +21,7 @@ from course_lib.teaching.checks.calls import (
     patiently,
     record_calls,
     result_of,
+    seconds_for,
     steps_of,
 )
 from course_lib.teaching.checks.changes import Agree, Finding, in_another_order, simple_change
@@ -167,9 +169,12 @@ def _explained(exercise: Exercise, tried: Tried, agree: Agree) -> Finding | None
 
 def _matching_mutant(exercise: Exercise, tried: Tried, agree: Agree) -> Finding | None:
     with quiet():
+        # Nearly every mutant falls at its first call, so begin with a quick one that went wrong.
+        cost = partial(seconds_for, exercise.reference)
+        order = sorted(tried, key=lambda pair: (agree(pair[0], pair[1].expected), cost(pair[1])))
         for finding, mutant in mutants(exercise.reference, tried[0][1].arguments):
             with patiently(mutant):
-                if all(agree(got, result_of(mutant, call.arguments)) for got, call in tried):
+                if all(agree(got, result_of(mutant, call.arguments)) for got, call in order):
                     # Many slips cancel an argument out, and the results cannot say which it was.
                     if name := _without_effect(mutant, exercise.reference, tried):
                         return Finding("argument_cancels", f"takes no account of `{name}`")

@@ -28,6 +28,7 @@ from course_lib.teaching.probing import quiet
 
 ROWS = (2, 3, 4, 5, 6)
 TRIES_PER_SIZE = 6
+CASES_PER_SIZE = 3
 MOST_VALUES = 40
 _MODULES = {"np": "numpy", "pd": "pandas", "cl": "course_lib"}
 
@@ -35,15 +36,19 @@ _MODULES = {"np": "numpy", "pd": "pandas", "cl": "course_lib"}
 def small_cases(reference: Function, calls: Sequence[Call]) -> list[Call]:
     """Smallest first. There are none if an argument is of a kind that cannot be typed in."""
     rng, cases = np.random.default_rng(0), {}
+    kept = dict.fromkeys(ROWS, 0)
     patterns = itertools.cycle(call.arguments for call in calls if _can_be_typed(call.arguments))
     with warnings.catch_warnings(), patiently(reference):
         warnings.simplefilter("error")  # as of an empty mean, or too few rows for a fit
         for rows, pattern in zip(np.repeat(ROWS, TRIES_PER_SIZE), patterns, strict=False):
             arguments = _with_small_numbers(_with_few_rows(pattern, rows, rng), pattern, rng)
             sizes = [_size({name: value}) for name, value in arguments.items()]
+            if kept[rows] == CASES_PER_SIZE:
+                continue
             if all(sizes) and sum(sizes) <= MOST_VALUES and _counts_still_fit(arguments, pattern):
                 expected = result_of(reference, arguments)
                 if _is_clear_cut(reference, arguments, expected):
+                    kept[rows] += as_code(arguments) not in cases
                     cases[as_code(arguments)] = Call(arguments, expected, as_code(arguments))
     return sorted(cases.values(), key=lambda case: _size(case.arguments))
 
