@@ -1,5 +1,7 @@
 """Number the groups or strata that rows belong to."""
 
+from collections import defaultdict
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -18,8 +20,8 @@ def label_numbers(labels: Data, name: str) -> Rows:
     numbers = np.zeros(len(table), dtype=np.intp)
     for column in table.reshape(len(table), -1).T:
         if column.dtype == object:
-            seen: dict[object, int] = {}
-            codes = np.array([seen.setdefault(label, len(seen)) for label in column])
+            seen: dict[object, int] = defaultdict(count().__next__)
+            codes = np.fromiter(map(seen.__getitem__, column.tolist()), np.intp, len(column))
             distinct: Any = list(seen)
             missing = any(map(is_missing, seen))
         else:

@@ -29,6 +29,8 @@ def as_target(y: Data, name: str = "y") -> Floats:
     >>> as_target([[1], [2]])
     array([1., 2.])
     """
+    if _is_ready(y, dimensions=1):
+        return np.asarray(y)
     values = as_table(y, name)
     if values.shape[1] != 1:
         raise ValueError(
@@ -46,13 +48,23 @@ def as_features(X: Data, name: str = "X") -> Floats:
     >>> as_features([1, 2]).shape
     (2, 1)
     """
+    if _is_ready(X, dimensions=2):
+        return np.asarray(X)
     return as_table(X, name, or_else=", or wrap the model as cl.Prepared(model)")
+
+
+def _is_ready(values: Data, dimensions: int) -> bool:
+    """On a few rows, the general checks would take longer than the statistics."""
+    if type(values) is not np.ndarray or values.ndim != dimensions or values.dtype != np.float64:
+        return False
+    return bool(0 < np.count_nonzero(np.isfinite(values)) == values.size)
 
 
 def as_training_data(X: Data, y: Data) -> tuple[Floats, Floats]:
     """Checked features and target with the same number of rows."""
     features, target = as_features(X), as_target(y)
-    check_same_length(X=features, y=target)
+    if len(features) != len(target):
+        check_same_length(X=features, y=target)
     check_labels_agree(X=X, y=y)
     return features, target
 

@@ -1,5 +1,7 @@
 """Scores that compare observed values `y` with predictions `y_hat`."""
 
+import math
+
 import numpy as np
 
 from course_lib.stats.indexes import check_labels_agree
@@ -13,8 +15,10 @@ def residuals(y: Data, y_hat: Data) -> Floats:
     (array([ 1., -2.]), array([-1.,  1.]))
     """
     observed = as_target(y)
-    predicted = as_target(np.full(len(observed), y_hat) if np.isscalar(y_hat) else y_hat, "y_hat")
-    check_same_length(y=observed, y_hat=predicted)
+    is_one = not isinstance(y_hat, np.ndarray) and np.isscalar(y_hat)
+    predicted = as_target(np.full(len(observed), y_hat) if is_one else y_hat, "y_hat")
+    if len(observed) != len(predicted):
+        check_same_length(y=observed, y_hat=predicted)
     check_labels_agree(y=y, y_hat=y_hat)
     return observed - predicted
 
@@ -26,7 +30,8 @@ def rss(y: Data, y_hat: Data) -> float:
 
 def mse(y: Data, y_hat: Data) -> float:
     """The mean squared error."""
-    return float(np.mean(residuals(y, y_hat) ** 2))
+    squares = residuals(y, y_hat) ** 2
+    return float(np.add.reduce(squares)) / len(squares)  # np.mean takes far longer on a few rows
 
 
 def rmse(y: Data, y_hat: Data) -> float:
@@ -45,6 +50,8 @@ def root_mean_square(values: Floats) -> float:
     >>> root_mean_square(np.array([1e-200, -1e-200]))
     1e-200
     """
+    if 1e-200 < (total := np.vdot(values, values)) < math.inf:
+        return math.sqrt(total / values.size)
     # Dividing by a power of two changes no digit.
     exponent = np.frexp(np.abs(values).max())[1]
     return float(np.ldexp(np.sqrt(np.mean(np.ldexp(values, -exponent) ** 2)), exponent))
@@ -53,10 +60,11 @@ def root_mean_square(values: Floats) -> float:
 def r2(y: Data, y_hat: Data) -> float:
     """R² = 1 − RSS / TSS: 1 for perfect predictions, 0 for the mean of y, negative for worse."""
     error, observed = rmse(y, y_hat), as_target(y)
-    if observed.min() == observed.max():
-        raise ValueError("R² is undefined when every y is the same. Use the MSE instead.")
     shifted = observed - observed[0]  # so that the mean loses no digits to a far origin
-    ratio = error / root_mean_square(shifted - shifted.mean())
+    shifted -= shifted.mean()
+    if not (spread := root_mean_square(shifted)):
+        raise ValueError("R² is undefined when every y is the same. Use the MSE instead.")
+    ratio = error / spread
     return 1 - ratio * ratio
 
 
