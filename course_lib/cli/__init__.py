@@ -24,6 +24,10 @@ for commands in (learner, instructor, term, exam, site):
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows has no √.
         sys.stdout.reconfigure(errors="replace")
+    # jsonschema would load these if it could. They take a second, to check formats of text that
+    # no notebook or Jupyter event has.
+    for optional in ("rfc3987_syntax", "isoduration"):
+        sys.modules.setdefault(optional, None)  # type: ignore[arg-type]
     try:
         app()
     except (CourseError, OSError) as problem:
