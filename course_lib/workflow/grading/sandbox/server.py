@@ -70,8 +70,11 @@ def _warm_shell(modules: list[str]) -> StudentShell:
         with suppress(Exception):  # The run of the instructor's solution will report it.
             importlib.import_module(name)
         wanted += [more for more in _LOADED_ON_USE.get(name, ()) if more not in wanted]
-    for source in ("print(1); 1", "1 / 0", _DRAW if "matplotlib.pyplot" in sys.modules else ""):
-        shell.execute(source)
+    shell.execute("print(1); 1")
+    shell.execute("1 / 0")
+    if "matplotlib.pyplot" in sys.modules:
+        shell.execute(_DRAW)
+        shell.draw_figures_once()
     return shell
 
 

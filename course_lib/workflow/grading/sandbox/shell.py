@@ -5,6 +5,7 @@ import traceback
 from typing import Any
 
 from IPython.core.interactiveshell import ExecutionResult
+from IPython.core.pylabtools import print_figure
 
 from course_lib.workflow.assignment.author import Author
 from course_lib.workflow.assignment.bindings import FUNCTIONS, bound
@@ -45,6 +46,21 @@ class StudentShell(Shell):
             number, *(("", "") if self._author is Author.INSTRUCTOR else texts)
         )
 
+    def enable_matplotlib(self, gui: str | None = None) -> Any:
+        chosen = super().enable_matplotlib(gui)
+        self.draw_figures_once()
+        return chosen
+
+    def draw_figures_once(self) -> None:
+        """Leave alone any other format, or setting for one, that the notebook has asked for."""
+        from matplotlib.figure import Figure
+
+        formatter: Any = self.display_formatter
+        printers = formatter.formatters["image/png"].type_printers
+        usual = {"fmt": "png", "base64": True, "bbox_inches": "tight"}
+        if getattr(printers.get(Figure), "keywords", None) == usual:
+            printers[Figure] = _as_png
+
     def print_to(self, stream: str, text: str) -> None:
         if stream == "stderr":
             self.complaints.hear(text)
@@ -83,3 +99,11 @@ class StudentShell(Shell):
         if self._definitions_only:
             node.body = [step for step in node.body if isinstance(step, _DEFINITIONS)]
         return super().transform_ast(node)
+
+
+def _as_png(figure: Any) -> str | None:
+    """Jupyter draws every figure twice, to trim it. Here only one that overflows needs that."""
+    png: str | None = print_figure(figure, bbox_inches=None, base64=True)
+    if png and figure.bbox_inches.count_contains((box := figure.get_tightbbox()).corners()) < 4:
+        png = print_figure(figure, bbox_inches=box.padded(0.1), base64=True)
+    return png
