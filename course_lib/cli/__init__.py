@@ -3,6 +3,7 @@
 Each command imports its workflow when it runs, so that none pays for another's libraries.
 """
 
+import gc
 import io
 import sys
 
@@ -28,6 +29,7 @@ def main() -> None:
     # no notebook or Jupyter event has.
     for optional in ("rfc3987_syntax", "isoduration"):
         sys.modules.setdefault(optional, None)  # type: ignore[arg-type]
+    gc.set_threshold(50_000)  # Importing nbgrader would set off hundreds of collections.
     try:
         app()
     except (CourseError, OSError) as problem:
