@@ -172,7 +172,7 @@ HONEST_PROBABILITIES = Exercise(
     findings=LEAKS,
     properties=np.ravel,
     tolerance=0.01,
-    section="Copies that leak",
+    section="Copying the rare rows",
     hints=[
         "A pipeline cannot add rows, so write the loop: `for train, test in folds`.",
         "`np.repeat(train, np.where(y[train] == 1, 4, 1))` gives the row numbers to fit to.",
