@@ -19,7 +19,16 @@ from course_lib.workflow.notebook.handout import make_handout, unanswered, witho
 DEFAULT_FOLDER = Path("workspace")
 EARLIER_FOLDER = "earlier"
 # The pages that lessons link to, and those that a learner looks up from there.
-LEARNER_PAGES = ("glossary", "which-method", "learning", "library", "trees", "own-data", "data")
+LEARNER_PAGES = (
+    "glossary",
+    "which-method",
+    "learning",
+    "library",
+    "trees",
+    "own-data",
+    "scikit-learn",
+    "data",
+)
 _VERSION_KEY = "will_it_predict_version"
 _LINK_TO_A_FILE = re.compile(r"\[([^\[\]]+)\]\((?![a-z]+:|#)([^)#\s]+)[^)\s]*\)")
 
