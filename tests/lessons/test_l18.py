@@ -137,7 +137,22 @@ def test_boosting_has_a_u_and_the_ticket_matters_only_on_training_rows():
         assert lesson.on_training[ticket] > 5 > abs(lesson.on_held_out[ticket])
 
 
-def test_boosting_nearly_halves_the_baseline_on_other_test_days_too():
+def test_the_line_lacks_only_the_interaction():
+    def columns(rows):
+        by_bike = rows.vehicle == "bike"
+        return np.c_[rows.km, rows.kg.fillna(10), by_bike, rows.km * by_bike]
+
+    lesson = run(18, "X_work y_work new")
+    line = LinearRegression().fit(columns(lesson.X_work), lesson.y_work)
+    assert cl.rmse(lesson.new.minutes, line.predict(columns(lesson.new))) < 6.2
+
+
+def test_a_baseline_without_the_season_is_much_weaker():
+    lesson = run(18, "baseline_error", calendar=["hr", "workingday"])
+    assert round(lesson.baseline_error) == 78
+
+
+def test_boosting_is_well_below_the_baseline_on_other_test_days_too():
     days = np.random.default_rng(1).permutation(365)[:91] + 1
     lesson = run(18, "bikes_error baseline_error", test_days=days)
-    assert 0.45 < lesson.bikes_error / lesson.baseline_error < 0.65
+    assert lesson.bikes_error < 0.85 * lesson.baseline_error

@@ -72,18 +72,24 @@ def test_the_cheapest_stock_is_the_quantile_of_the_costs():
         assert lesson.best_stock == pytest.approx(np.quantile(lesson.demand, 0.8), abs=1)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_on_the_bikes_each_score_prefers_another_prediction(seed):
-    def split(*tables, test_size, random_state):
-        return train_test_split(*tables, test_size=test_size, random_state=seed)
+def bikes_split_by(seed):
+    def split(days, test_size, random_state):
+        return train_test_split(days, test_size=test_size, random_state=seed)
 
-    lesson = run(20, "plans stock_cost mape totals", train_test_split=split)
-    y, (mean, spare, quantile) = lesson.y_test, lesson.plans.values()
-    assert lesson.stock_cost(y, mean) > lesson.stock_cost(y, spare) > lesson.stock_cost(y, quantile)
-    assert cl.rmse(y, mean) < min(cl.rmse(y, spare), cl.rmse(y, quantile))
-    assert 0.74 < np.mean(y <= quantile) < 0.81
-    assert lesson.mape(y, 0.8 * mean) < lesson.mape(y, mean)
-    assert cl.mae(y, 0.8 * mean) > cl.mae(y, mean)
-    direct, logged, corrected = lesson.totals.values()
-    assert logged < 0.97
+    return run(20, "plans stock_cost mape totals", train_test_split=split)
+
+
+def test_on_the_bikes_each_score_prefers_another_prediction():
+    lessons = [bikes_split_by(seed) for seed in range(3)]
+    for lesson in lessons:
+        y, (mean, *others) = lesson.y_test, lesson.plans.values()
+        assert not {*lesson.test_days} & {*lesson.bikes["day"][lesson.X_fit.index]}
+        assert np.all(np.diff([lesson.stock_cost(y, stock) for stock in (mean, *others)]) < 0)
+        assert cl.rmse(y, mean) < min(cl.rmse(y, stock) for stock in others)
+        enough = lesson.y_fit <= lesson.for_quantile.predict(lesson.X_fit)
+        assert enough.mean() == pytest.approx(0.8, abs=0.01)
+        assert lesson.mape(y, 0.8 * mean) < lesson.mape(y, mean)
+        assert cl.mae(y, 0.8 * mean) > cl.mae(y, mean)
+    direct, logged, corrected = np.mean([[*each.totals.values()] for each in lessons], axis=0)
+    assert logged < 0.96
     assert [direct, corrected] == pytest.approx([1, 1], abs=0.025)

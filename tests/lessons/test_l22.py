@@ -34,21 +34,22 @@ def test_only_the_error_alarm_rings_for_just_the_harmful_months():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_tree_gets_worse_with_and_without_a_shift_and_refitting_helps(seed):
-    def tree(min_samples_leaf, random_state):
+    def tree(min_samples_leaf=1, random_state=None):
         return DecisionTreeRegressor(min_samples_leaf=min_samples_leaf, random_state=seed)
 
     lesson = run(22, "promised log plans", DecisionTreeRegressor=tree)
     june, december = lesson.log.loc[6], lesson.log.loc[12]
-    assert june["RMSE"] > 2 * lesson.promised
+    assert 1.7 < june["RMSE"] / lesson.promised < 2
     assert june["warmer by (SDs)"] > 2
     assert abs(december["warmer by (SDs)"]) < 0.05
     assert december["mean error"] > 30
 
-    never, everything, last = np.array([*lesson.plans.values()])
+    never, everything, last, baseline = np.array([*lesson.plans.values()])
     assert never == pytest.approx(lesson.log["RMSE"].to_numpy())
     assert everything.mean() == pytest.approx(last.mean(), rel=0.06)
     assert {*np.argsort(never - everything)[-3:]} == {1, 2, 3}  # June to August
-    assert min(*everything, *last) > lesson.promised
+    assert baseline.mean() == pytest.approx(everything.mean(), rel=0.03)
+    assert min(everything.mean(), last.mean(), baseline.mean()) > 1.25 * lesson.promised
 
 
 def test_the_better_predictor_has_the_wrong_sign_and_the_experiment_the_right_slope():

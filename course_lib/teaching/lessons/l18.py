@@ -239,9 +239,9 @@ VOTES = [
         "bikes_rmse",
         "The baseline's test RMSE is printed above. What will boosting's be?",
         answer=41,
-        close=(32, 52),
+        close=(35, 47),
         unit="rentals an hour",
-        why="The baseline knows the daily pattern. Boosting also uses the weather and the season.",
+        why="The baseline knows the daily pattern of each season. Boosting also uses the weather.",
     ),
 ]
 
@@ -309,8 +309,8 @@ QUIZ = [
     Question(
         "On held-out rows, shuffling `temp` hardly raises a model's error. What does that show?",
         right=(
-            "This fit makes little use of `temp`.",
-            "It may be using a similar column, such as the felt temperature.",
+            "This fit gains little from `temp`.",
+            "It may rely on a similar column, or use `temp` only to fit noise.",
         ),
         wrong={
             "Temperature has no effect on the target.": (

@@ -179,7 +179,7 @@ VOTES = [
             "Change almost nothing",
         ],
         answer="Keep the AUC, and spoil the probabilities",
-        why="It raises the probabilities, but it leaves the rows in the same order.",
+        why="It raises the probabilities, but here it leaves the rows in the same order.",
     ),
     Guess(
         "best_stock",

@@ -259,7 +259,7 @@ QUIZ = [
         ),
         wrong={
             "Yes, because the predictor is important.": (
-                "Importance shows what the model uses. It does not show a cause."
+                "Importance shows what helps the model to predict. It does not show a cause."
             ),
             "Yes, if the result holds in every one of the folds.": (
                 "Every fold comes from a time when the desk was open."
