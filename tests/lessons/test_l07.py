@@ -35,8 +35,10 @@ def test_on_the_cars_the_estimate_and_the_choice_move_but_the_line_loses(seed):
     assert 0.3 < np.mean(quadratic < cubic) < 0.7
 
 
-def test_seven_of_the_first_ten_analysts_choose_degree_seven():
-    assert np.sum(run(7, "winners").winners[:10] == 7) == 7
+def test_seven_of_the_first_ten_choose_degree_seven_and_the_estimates_differ_over_twofold():
+    lesson = run(7, "estimates winners")
+    assert np.sum(lesson.winners[:10] == 7) == 7
+    assert lesson.estimates.max() > 2 * lesson.estimates.min()
 
 
 def test_a_small_test_set_is_noisy_and_a_large_one_pessimistic():

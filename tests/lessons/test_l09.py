@@ -56,6 +56,9 @@ def test_the_pencil_examples_add_up():
     unequal = baseline_in_order(table["Held out"])
     assert unequal.fold_mse == pytest.approx(np.ravel(table["Fold's MSE"]))
     assert unequal.mse == pytest.approx(35)
+    # The mean of the folds' RMSEs is sure to be too low only when the folds are equal.
+    assert np.sqrt(pizzas.fold_mse).mean() < pizzas.rmse
+    assert np.sqrt(unequal.fold_mse).mean() > unequal.rmse
 
 
 def test_table_order_is_far_worse_than_any_shuffle():

@@ -83,6 +83,8 @@ def test_equal_recipes_end_the_neighbours_lead_and_near_duplicates_reverse_it():
         assert near_lead < -0.1 < 1 < shuffled_lead
         assert abs(equal_lead) < 0.3
         assert np.ptp(linear) < 0.3
+    low, high = cl.compare(*lesson.pair, X, y, cl.GroupKFold(10), groups=near).interval
+    assert low < 0 < high  # the reversal could be luck
 
 
 def test_folds_of_ordinary_cars_prefer_the_curve_that_extrapolates_worst():

@@ -109,6 +109,7 @@ def test_learnt_weights_beat_equal_ones_only_with_a_poor_member(seed):
         equal, learnt, uneven_equal, uneven_learnt = (held_out_rmse(m, lesson) for m in models)
     assert learnt == pytest.approx(equal, rel=0.04)
     assert uneven_learnt < 0.8 * uneven_equal
+    assert held_out_rmse(cl.Polynomial(2), lesson) < min(equal, learnt)
 
 
 def test_scikit_learns_default_forest_is_a_bag():

@@ -348,7 +348,7 @@ QUIZ = [
             "The table itself is one random draw, and another would give another number.",
         ),
         wrong={
-            "That the true error is probably near 19.25.": (
+            "That the true error is probably within 1% of 19.25.": (
                 "Every grower's estimate was repeatable, and most were wrong by more than 10%."
             ),
             "That the model has not overfitted its rows.": (

@@ -267,9 +267,9 @@ VOTES = [
     ),
     Choice(
         "near_duplicates",
-        "When near-duplicates stay in one fold, which model will have the lower error?",
-        options=["The neighbours", "The linear model", "They will still be equal"],
-        answer="The linear model",
+        "When near-duplicates stay in one fold, whose error will rise more?",
+        options=["The neighbours'", "The linear model's", "Both will rise equally"],
+        answer="The neighbours'",
         why="The neighbours were still copying the strength from an almost equal row. The linear "
         "model cannot do that.",
     ),

@@ -310,7 +310,7 @@ QUIZ = [
         "them. What does absolute loss choose?",
         right=(
             "The median, which is 2 days.",
-            "A far row counts no more than a near one. So the best value has half on each side.",
+            "A far row pulls no more than a near one. So the best value has half on each side.",
         ),
         wrong={
             "The mean, which is more than 2 days.": (

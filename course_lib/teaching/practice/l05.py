@@ -94,7 +94,7 @@ def choose_by_the_parts(rng: Generator) -> PracticeQuestion:
 def notes_on_the_parts(rng: Generator) -> PracticeQuestion:
     return find_the_flaw(
         rng,
-        f"A student fits a model to {100 * between(rng, 2, 9)} simulated training sets. "
+        f"A student fits a cubic to {100 * between(rng, 2, 9)} simulated training sets. "
         "These are her notes.",
         [
             Step(

@@ -19,7 +19,7 @@ _PARTS = {
     "The representation.": (
         "sets which shapes a fit can have",
         [
-            "replaces a line with a tree",
+            "replaces a predictor with its logarithm",
             "adds the square of a predictor as a new column",
             "lets each leaf of a tree hold a line, and not a constant",
         ],
