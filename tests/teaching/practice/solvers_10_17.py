@@ -173,7 +173,7 @@ def step_downhill(q):
 
 def name_the_part(q):
     signs = {
-        "representation": "tree|new column",
+        "representation": "tree|new column|logarithm",
         "score": "absolute|penalty|heavily",
         "search": "descent|learning rate",
         "data": "pieces|database",
