@@ -19,8 +19,8 @@ LEAKS = {
     "selector_outside": f"The selector sees held-out rows when it chooses the columns. {_INSIDE}",
     "step_outside": f"A step that transforms the columns is fitted to held-out rows too. {_INSIDE}",
     "oversampler_outside": (
-        "The oversampling comes before the split, so copies of held-out rows are among the "
-        "training rows. Split first, and copy only training rows."
+        "Copies of held-out rows are among the training rows. Split first, and oversample only "
+        "the row numbers that are in each fold's `train`."
     ),
     "search_outside": (
         "The search sees the held-out rows, so they help to choose the setting that predicts "
@@ -36,6 +36,10 @@ LEAKS = {
     "target_leaks": (
         "The targets of held-out rows affect the fit. Do they help to choose a setting or a "
         "column, or to compute a mean? Are the held-out rows those that the task names?"
+    ),
+    "in_fold_order": (
+        "The predictions are listed fold after fold, so they do not match the rows. Start with "
+        "`np.zeros(len(y))`, and store each fold's predictions at its `test` row numbers."
     ),
     "not_repeatable": (
         "Two runs on the same rows give different predictions, so the check cannot look for a "
@@ -76,7 +80,14 @@ def out_of_fold(
         # With too few values, the form is what is wrong. Too many may be copies of rows.
         return results[-1][watched] if results[-1].ndim and len(results[-1]) >= len(y) else []
 
-    return find_leak(run, X, y, changed, rng) or results[0]
+    leak = find_leak(run, X, y, changed, rng)
+    # Misplaced predictions also move. Those of the watched rows are then at the start, unmoved.
+    at_start = np.arange(len(folds[0][1]))[1::2]
+    if len(results) > 2 and results[0].shape == results[1].shape == (len(y),):
+        before, after = results[0][at_start], results[1][at_start]
+        if len(np.unique(before)) > 2 and np.allclose(before, after, 1e-7):
+            return "in_fold_order"
+    return leak or results[0]
 
 
 def out_of_fold_on_both(

@@ -47,7 +47,9 @@ ADVICE = {
         "Two arrays differ in length or shape. Print the `.shape` of each, to see which is not "
         "what you meant."
     ),
-    r"zero-size array|(argm..|m..\(\)) .*empty": "No rows were picked. Look at the comparison.",
+    r"zero-size array|(argm..|m..\(\)) .*empty|X is empty": (
+        "No rows were picked. Look at the comparison."
+    ),
     r"is out of bounds for axis|list index out of range": (
         "A position is past the end. Positions run from 0 to one less than the length."
     ),
@@ -56,7 +58,22 @@ ADVICE = {
     r"division by zero": "A divisor is 0. If it is a total, did the loop that adds to it run?",
     r"cannot reshape array": "The rows do not always divide exactly. Cut off the spare ones first.",
     r"name '\w+' is not defined": "A name is misspelt, or its cell has not been run.",
-    r"truth value of an array": "`if` and `and` take one value. Combine masks with `&` and `|`.",
+    r"truth value of an array": (
+        "`if`, `and` and `a < x < b` take one value. Combine masks with `&` and `|`, as in "
+        "`(a < x) & (x < b)`."
+    ),
+    r"bitwise_(and|or)": (
+        "`&` and `|` join masks. Put each comparison in its own brackets, as in "
+        "`(x > 0) & (y == 1)`."
+    ),
+    r"Invalid parameter '\w+' for estimator Pipeline": (
+        "In a pipeline, a setting's name is the step's name, two underscores, and the setting, as "
+        "in `model__max_depth`."
+    ),
+    r"Input X contains NaN": (
+        "Blanks reached a step that needs numbers. Fill them first. A column transformer's entries "
+        "each get the raw columns, so two steps in turn need a pipeline."
+    ),
 }
 
 

@@ -13,6 +13,11 @@ from course_lib.teaching.leakage import LEAKS, find_leak
 TEST_ROWS = 100
 WORST_RMSE = 1.5
 FAULTS = LEAKS | {
+    "target_leaks": (
+        f"The targets of the last {TEST_ROWS} rows affect the fit. `train_test_split` picks random "
+        "rows, unless you give it `shuffle=False`. Or do these rows help to choose a setting or a "
+        "column, or to compute a mean?"
+    ),
     "not_a_pair": "Return two things: the fitted model, and then its test RMSE as one number.",
     "uses_invoice": (
         "The model needs `invoice`, which is written after the job. That column leaks the target."

@@ -124,6 +124,7 @@ class EqualsEverything:
         (lambda y, y_hat: y.mean, "a `()` is left out"),
         (lambda y, y_hat: y[:2] - y_hat, "differ in length"),
         (lambda y, y_hat: y and y_hat, "Combine masks"),
+        (lambda y, y_hat: y > 0 & y_hat > 0, "its own brackets"),
         (lambda y, y_hat: cl.cross_validate(cl.Linear(), y, y_hat, 2) < 1, "`.mse`"),
         (lambda y, y_hat: cl.Linear().predict(y), "with NotFittedError"),
         (lambda y, y_hat: round(reference(y, y_hat), 2), "right, but rounded"),

@@ -152,6 +152,9 @@ SPELLINGS = {
         filled(first(lambda X, y: X[X.corrwith(y).abs().nlargest(3).index])),
         filled(chosen_by_hand),
     ],
+    "in_fold_order": [
+        lambda X, y, folds: np.concatenate([in_pandas(X, y, *split) for split in folds])
+    ],
     "not_repeatable": [lambda X, y, folds: np.random.default_rng().normal(size=90)],
 }
 

@@ -135,7 +135,14 @@ NESTED_PREDICTIONS = Exercise(
     name="nested_predictions",
     reference=nested_predictions,
     probe=_probe_nested,
-    findings=LEAKS,
+    findings=LEAKS
+    | {
+        "scaler_outside": (
+            "The scaler is fitted before the search cuts its three folds, so it learns from rows "
+            "that are then held out. Join the scaler and the model in a pipeline, and give that "
+            "pipeline to the search."
+        )
+    },
     properties=np.ravel,
     section="Search for the settings",
     hints=[
@@ -184,6 +191,16 @@ def changed_the_table(model: Any, X: Floats, y: Floats, column: int, order: Any)
     return rise
 
 
+def never_copied(model: Any, X: Floats, y: Floats, column: int, order: Any) -> float:
+    X[:, column] = X[order, column]
+    return 0.0
+
+
+def rise_in_rmse(model: Any, X: Floats, y: Floats, column: int, order: Any) -> float:
+    before = cl.mse(y, model.predict(X))
+    return float(np.sqrt(before + importance(model, X, y, column, order)) - np.sqrt(before))
+
+
 def kept_the_old_error(model: Any, X: Floats, y: Floats, column: int, order: Any) -> float:
     return importance(model, X, y, column, order) + cl.mse(y, model.predict(X))
 
@@ -205,6 +222,12 @@ IMPORTANCE = Exercise(
             changed_the_table,
             "The number is right, but `X` itself is now shuffled. Work on `X.copy()`.",
         ),
+        Mistake(
+            never_copied,
+            "`X` itself is shuffled, so both MSEs come from the same table. `shuffled = X` makes "
+            "no copy: use `X.copy()`.",
+        ),
+        Mistake(rise_in_rmse, "This is the rise in the RMSE. Use the MSE, with no square root."),
         Mistake(
             kept_the_old_error,
             "This is the MSE after shuffling. Subtract the MSE before shuffling.",

@@ -89,6 +89,10 @@ MY_LOG_LOSS = Exercise(
             ignored_the_target=lambda y, p: np.mean(-np.log(p)),
         ),
         mistake(
+            "The logarithm of a probability is negative. The loss is minus that logarithm.",
+            no_minus=lambda y, p: -my_log_loss(y, p),
+        ),
+        mistake(
             "Use the natural logarithm, `np.log`, in place of `np.log10`.",
             base_ten=lambda y, p: my_log_loss(y, p) / np.log(10),
         ),
@@ -129,6 +133,13 @@ MY_AUC = Exercise(
         mistake(
             "This counts the pairs in the wrong order. The yes row should have the higher p.",
             reversed_order=lambda y, p: 1 - my_auc(y, p),
+        ),
+        mistake(
+            "This compares each yes row with only one no row, as `zip` does. Compare it with "
+            "every no row.",
+            paired_once=lambda y, p: np.mean(
+                [(a > b) + (a == b) / 2 for a, b in zip(p[y == 1], p[y == 0], strict=False)]
+            ),
         ),
     ],
 )

@@ -63,6 +63,10 @@ DECISION_COST = Exercise(
             yes_on_the_threshold=lambda y, p, fp, fn: _cost(y, p >= fp / (fp + fn), fp, fn),
         ),
         mistake(
+            "This always charges the lesson's 10 and 90. Use the two costs in the arguments.",
+            the_lessons_costs=lambda y, p, fp, fn: _cost(y, p > fp / (fp + fn), 10, 90),
+        ),
+        mistake(
             "This is the total cost. Divide by the number of rows.",
             added_up=lambda y, p, fp, fn: len(y) * decision_cost(y, p, fp, fn),
         ),
@@ -134,7 +138,7 @@ DECISIONS = Exercise(
         "Check the direction. If acting by mistake is expensive, the threshold should be high.",
     ],
     clues={
-        "machine": "A needless repair is the false positive.",
+        "machine": "An unnecessary repair is the false positive.",
         "email": "Yes means spam. Which mistake is a wrong yes?",
         "bakery": "Which cost belongs to one cake too few?",
     },

@@ -43,7 +43,7 @@ def question(form: Form) -> str:
     return f"""
 ## A colleague's pilot
 
-### Task 2: mend the analysis (3 points)
+### Task 2: repair the analysis (3 points)
 
 The firm has bought 150 facts about each of 200 addresses. They are the columns of the array `facts`. The array
 `pilot_failed` holds 1 where the delivery failed. A colleague wants **probabilities that the firm can use with
@@ -56,7 +56,7 @@ row's prediction from the folds that did not include it.
 {specialised(colleague, form).body}
 ```
 
-It runs, and it has **two** flaws. Mend both, and keep her folds and every other setting. Then work out
+It runs, and it has **two** flaws. Repair both, and keep her folds and every other setting. Then work out
 **{SCORES[form.score]}, {PARCELS[form.parcels]}**, for each model's probabilities. Put the two scores in a
 dictionary `mended`, with the keys `"few"` and `"many"`.
 """
@@ -171,6 +171,6 @@ The columns were chosen with the held-out rows' targets, so chance patterns look
 firm would expect too much from the facts that it bought. The class weights make failures look as common as
 successes, so the probabilities are too high, and a threshold from costs would lead to too many calls.
 """,
-        rubric="Half a point for each flaw with its effect: too hopeful a score; probabilities "
+        rubric="Half a point for each flaw with its effect: an optimistic score; probabilities "
         "that are too high.",
     )

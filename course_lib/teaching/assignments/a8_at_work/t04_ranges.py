@@ -52,11 +52,13 @@ def question(form: Form) -> str:
 
 ### Task 4: a range for each round (3 points)
 
-A model predicts how many minutes a driver's round will take. It was fitted to other rounds. The tables
+A *round* is one driver's trip to deliver a load of parcels. A model predicts how many minutes it will take.
+It was fitted to other rounds. The tables
 `calibration` (58 rounds) and `later` (400 rounds) each have its `predicted` minutes and the real `minutes`.
 
 The planners want a range that holds **{form.percent}%** of rounds. It should reach **{reach}**.
-So a round's score is {score}.
+Lesson 21 sorted one number for each calibration row. We call that number the row's *score*.
+For this range, a round's score is {score}.
 
 Find `q` from `calibration` by the split conformal method. Then try the ranges on `later`. Make a dictionary
 `ranges` with these keys:
@@ -138,7 +140,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         reference=reference,
         section="Lesson 21: Let held-out errors set the margin",
         clues={
-            "q": "Sort the scores of the calibration rounds, and take the one of the needed rank.",
+            "q": "Sort the scores of the calibration rounds, and take the kth smallest.",
             "covered": "A round is in its range when its own score is at most `q`.",
             "covered_long": "Pick the long rounds by `predicted`, and keep the same `q`.",
         },
@@ -146,18 +148,18 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             cl.Mistake(
                 plain_quantile,
                 "This `q` is the plain quantile, which covers too few new rounds on average. "
-                "Take the score whose rank is (n + 1) times the share, rounded up.",
+                "Take the kth smallest score, where k is (n + 1) times the coverage, rounded up.",
                 credit=0.6,
             ),
             cl.Mistake(
                 one_too_low,
-                "This `q` is one place too low among the sorted scores. The rank is (n + 1) "
-                "times the share, rounded up.",
+                "This `q` is one place too low among the sorted scores. Take the kth smallest, "
+                "where k is (n + 1) times the coverage, rounded up.",
                 credit=0.6,
             ),
             cl.Mistake(
                 one_too_high,
-                "This `q` is one place too high among the sorted scores. Ranks count from 1, and "
+                "This `q` is one place too high among the sorted scores. k counts from 1, and "
                 "Python counts from 0.",
                 credit=0.6,
             ),

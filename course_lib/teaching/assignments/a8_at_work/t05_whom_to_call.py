@@ -30,7 +30,8 @@ def question(form: Form) -> str:
 
 ### Task 5: decide for parcels that you have never seen (6 points)
 
-The table `log` has 4,000 parcels from your depot. Nobody was called.
+The table `log` has 4,000 parcels from your *depot*, the building where the drivers start. Nobody was called.
+Some columns are text, and some have blanks.
 
 | Column | Holds |
 |---|---|
@@ -41,9 +42,9 @@ The table `log` has 4,000 parcels from your depot. Nobody was called.
 | `notice_days` | How many days before it the customer was told |
 | `earlier_failures` | How often deliveries to this address have failed before |
 | `visits` | How many times the driver went to the address with this parcel |
-| `failed` | Whether the first try failed |
+| `failed` | Whether the first try failed: `"yes"` or `"no"` |
 
-The firm will use your method at another depot. The same things matter there, but by other amounts. So hand in a
+The firm will use your method at another depot. The same things matter there, but by other amounts. So submit a
 method, and not a fitted model. Write `whom_to_call(past, new)`.
 
 - `past` is that depot's log. It has the same size and the same columns as yours.
@@ -53,8 +54,8 @@ method, and not a fitted model. Write `whom_to_call(past, new)`.
 
 **A call costs £2, and always prevents the failure. A failure costs £30 if {COSTLY[form.costly]}, and £4 otherwise.**
 
-We know each new parcel's true probability of failing, so we work out the expected cost of your decisions. It is set
-beside two others. Both come from calling wherever a probability makes the call worth its cost.
+We know each new parcel's true probability of failing, so we work out the expected cost of your decisions. We compare it
+with two other costs. Both come from task 1's rule, with each parcel's own cost of a failure.
 
 - The **baseline** gives every parcel the same probability: the share that failed in `past`.
 - The **ideal** uses the true probabilities. It costs about three quarters as much as the baseline.
@@ -218,7 +219,7 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
         mistakes=[
             cl.Mistake(
                 used_the_visits,
-                "You call almost nobody. The usual cause is a model that leans on a column that "
+                "You call almost nobody. The usual cause is a model that needs a column that "
                 "is blank in `new`. Which column is known only after the delivery?",
                 section="Lesson 17: Say what you want to predict",
             ),

@@ -6,29 +6,29 @@ from course_lib.teaching.assignments.family import Choices, Written
 REMARKS = {
     "accuracy": (
         "Your rule is less accurate than one that cuts at 0.5, so it must be worse",
-        "Accuracy counts a needless call and a failure alike, and they do not cost the same.",
+        "Accuracy counts a wasted call and a failure alike, and they do not cost the same.",
         "says that accuracy ignores the unequal costs",
     ),
     "auc": (
-        "A rival model has a higher AUC, so we can put its probabilities into your rule",
+        "Another model has a higher AUC, so we can put its probabilities into your rule",
         "AUC judges only the order of the parcels. The rule needs probabilities that are right in "
         "size, so I would check the rival's calibration and cost first.",
         "says that AUC judges order and not calibration",
     ),
     "balance": (
         "Failures are rare, so you should have copied those rows until the classes were equal",
-        "Copying failures would raise every probability and cause needless calls. The threshold "
+        "Copying failures would raise every probability and cause wasted calls. The threshold "
         "already allows for their cost.",
         "says that rebalancing spoils the probabilities, and that the threshold does the job",
     ),
     "tuning": (
         "Try every threshold on the test rows, and report the lowest cost",
-        "That would make the test rows part of the choice, so their cost would be too hopeful. "
+        "That would make the test rows part of the choice, so their cost would be optimistic. "
         "The threshold follows from the costs.",
         "says that a threshold chosen on the test rows makes their cost optimistic",
     ),
     "prices": (
-        "If calls become dearer next year, you will have to fit a new model",
+        "If calls cost more next year, you will have to fit a new model",
         "The probabilities do not depend on the price of a call. Only the threshold would rise.",
         "says that the model stays and the threshold rises",
     ),
