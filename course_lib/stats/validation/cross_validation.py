@@ -28,6 +28,7 @@ class HeldOutErrors(Result):
     def __post_init__(self) -> None:
         if self.loss is not SQUARED:
             _ = self.losses  # so that a loss that does not suit the model is refused at once
+        super().__post_init__()
 
     @property
     def rows(self) -> Rows:

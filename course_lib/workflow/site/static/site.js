@@ -18,3 +18,9 @@ document.querySelectorAll(".wip-explorer").forEach((explorer) => arrivals.observ
 // In a long sidebar, keep the current page in sight.
 const current = document.querySelector(".contents [aria-current]");
 if (current) current.closest("nav").scrollTop = current.offsetTop - innerHeight / 2;
+
+// Votes and figures change the page's height after the browser has scrolled to a link's target.
+addEventListener("load", () => {
+  if (performance.getEntriesByType("navigation")[0]?.type !== "navigate") return;
+  requestAnimationFrame(() => document.querySelector(":target")?.scrollIntoView());
+});
