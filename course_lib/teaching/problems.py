@@ -59,8 +59,8 @@ ADVICE = {
     r"cannot reshape array": "The rows do not always divide exactly. Cut off the spare ones first.",
     r"name '\w+' is not defined": "A name is misspelt, or its cell has not been run.",
     r"truth value of an array": (
-        "`if`, `and` and `a < x < b` take one value. Combine masks with `&` and `|`, as in "
-        "`(a < x) & (x < b)`."
+        "`if`, `and` and `a < x < b` take one value. Pick rows with a mask, as in `y[x > 0]`. "
+        "Combine masks with `&` and `|`, as in `(a < x) & (x < b)`."
     ),
     r"bitwise_(and|or)": (
         "`&` and `|` join masks. Put each comparison in its own brackets, as in "
@@ -73,6 +73,18 @@ ADVICE = {
     r"Input X contains NaN": (
         "Blanks reached a step that needs numbers. Fill them first. A column transformer's entries "
         "each get the raw columns, so two steps in turn need a pipeline."
+    ),
+    r"too many indices": "A comma in `[ ]` asks for a row and a column. A slice needs a `:`.",
+    r"'NoneType'": (
+        "A value here is `None`. Methods that work in place, such as `shuffle`, `sort` and "
+        "`append`, give back `None`, as does a function with no `return`."
+    ),
+    r"^\w+ (is empty|must hold one number per row)": (
+        "A function that you called refused what it was given. Below, it uses its own name for "
+        "that argument, which may not be yours. Print what you pass to it."
+    ),
+    r"^KeyError": (
+        "No column or key has this name. Check its spelling, and put no quotes around a variable."
     ),
 }
 
@@ -97,7 +109,8 @@ class Problem:
             kept = value[:LONGEST_MESSAGE] if isinstance(value, str) else ""
             return kept.encode(errors="replace").decode()
 
-        advice = (words for sign, words in ADVICE.items() if re.search(sign, text("message")))
+        said = f"{text('error')}\n{text('message')}"
+        advice = (words for sign, words in ADVICE.items() if re.search(sign, said, re.MULTILINE))
         keys = ("kind", "detail", "error", "message", "line", "module")
         return cls(**{key: text(key) for key in keys}, advice=next(advice, ""))
 

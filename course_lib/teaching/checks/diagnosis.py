@@ -75,6 +75,8 @@ def diagnose(exercise: Exercise, seed: int | str, ask: Ask, agree: Agree) -> Dia
     evidence = probed if exercise.tolerance > TOLERANCE else probed + by_hand
     right = _right_places(evidence, agree)
     fair = [pair for pair in by_hand if right <= _right_places([pair], agree)]
+    if not finite:  # The example should show the NaN that the finding speaks of.
+        fair.sort(key=lambda pair: is_finite(pair[0]))
     return _with_example(exercise, _explained(exercise, evidence, agree), fair, agree)
 
 

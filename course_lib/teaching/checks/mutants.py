@@ -321,7 +321,7 @@ def _other_signs(operator: ast.AST) -> Iterator[tuple[Finding, Any]]:
             on_the_limit = _SIGNS[other].strip("=") == _SIGNS[type(operator)].strip("=")
             verb = "takes in" if "=" in _SIGNS[other] else "leaves out"
             words = f"{verb} a value exactly on a limit" if on_the_limit else "compares wrongly"
-            words += ": look at each `<`, `<=`, `>` and `>=`"
+            words += ": look at each `<`, `<=`, `==`, `>=` or `>`"
         yield Finding("wrong_operator", words), other()
 
 

@@ -54,7 +54,7 @@ HONEST_MSE = Exercise(
     probe=_probe_selection,
     examples=[
         "np.array([[1.0, 0], [2, 1], [3, 0], [0, 1], [1, 2], [0, 3]]), "
-        "np.array([2.0, 4, 6, 3, 6, 9]), keep=1, "
+        "np.array([3.0, 10, 11, 5, 14, 17]), keep=1, "
         "splits=[(np.arange(3), np.arange(3, 6)), (np.arange(3, 6), np.arange(3))]"
     ],
     section="A prediction from nothing",
