@@ -11,7 +11,7 @@ WORDING = {
     "not a function": "`{name}` should be a function, written with `def`.",
     "no return": (
         "`{name}` gives back `None`. Does it always reach a `return`, and with a value? Printing "
-        "is not returning."
+        "is not returning. If it returns a variable that starts as `None`, is that ever replaced?"
     ),
     "uses library": (
         "This hands the work to the library's `{detail}`. Write the steps yourself here."
@@ -82,6 +82,9 @@ ADVICE = {
     r"^\w+ (is empty|must hold one number per row)": (
         "A function that you called refused what it was given. Below, it uses its own name for "
         "that argument, which may not be yours. Print what you pass to it."
+    ),
+    r"inhomogeneous shape": (
+        "Pieces of different lengths make no table. Join them end to end with `np.concatenate`."
     ),
     r"^KeyError": (
         "No column or key has this name. Check its spelling, and put no quotes around a variable."

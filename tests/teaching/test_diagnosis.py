@@ -179,3 +179,27 @@ def test_no_example_contradicts_a_value_that_is_called_right():
 def test_words_that_are_no_choice_are_told_so():
     advice = exercise(3, "advice")
     assert "question's choices" in check(advice, advice.reference() | {"west": "stop"}).message
+
+
+def test_an_argument_that_seldom_moves_a_coarse_result_is_not_called_ignored():
+    def answer(first, second, x, y, splits):
+        a, b = (cl.cross_validate(m, x, y, cl.HoldOut(0.3, splits)).mse for m in (first, second))
+        return float(a < b)
+
+    assert "uses `splits` at a step" in check(exercise(7, "win_share"), answer).message
+
+
+def test_the_example_shows_the_nan_that_is_named():
+    def answer(training, held_out):
+        return np.where(np.isnan(held_out), held_out, np.nanmedian(training))
+
+    verdict = check(exercise(17, "fill_gaps"), answer)
+    assert "NaN" in verdict.message
+    assert "nan" in verdict.detail
+
+
+def test_no_example_asks_for_the_stronger_of_two_equal_columns():
+    task = replace(exercise(11, "honest_mse"), examples=())
+    verdict = check(task, lambda X, y, keep, splits: task.reference(X, y, keep, splits) + X[0, 0])
+    assert "should give" in verdict.message
+    assert "[1, 1]" not in verdict.detail

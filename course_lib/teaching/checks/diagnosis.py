@@ -185,22 +185,27 @@ def _matching_mutant(exercise: Exercise, tried: Tried, agree: Agree) -> Finding 
 
 
 def _without_effect(mutant: Function, reference: Function, tried: Tried) -> str | None:
-    """An argument whose changes, time after time, move the right result and not the mutant's."""
+    """An argument whose changes, time after time, move the right result and never the mutant's."""
     calls = [call for _, call in tried]
     for name in calls[0].arguments:
-        unmoved = []
-        for call, other in zip(calls, [*calls[1:], calls[0]], strict=True):
+        ignored = 0
+        # A result with few possible values often stays put by chance, so borrow from both sides.
+        neighbours = [*calls[1:], calls[0], calls[-1], *calls[:-1]]
+        for call, other in zip(calls * 2, neighbours, strict=True):
             value = call.arguments[name]
             if isinstance(value, np.ndarray) and value.dtype.kind in "if":
                 changed = call.arguments | {name: value + np.resize([1, 0, 3], value.shape)}
             else:
                 changed = call.arguments | {name: other.arguments[name]}
-            right = result_of(reference, changed)
-            if right is not None and not same(right, call.expected, TOLERANCE):
-                before, after = (result_of(mutant, given) for given in (call.arguments, changed))
-                unmoved.append(same(after, before, TOLERANCE))
-        if len(unmoved) > 2 and all(unmoved):
-            return name
+            if (right := result_of(reference, changed)) is None:
+                continue
+            before, after = (result_of(mutant, given) for given in (call.arguments, changed))
+            if not same(after, before, TOLERANCE):
+                break
+            ignored += not same(right, call.expected, TOLERANCE)
+        else:
+            if ignored > 4:
+                return name
     return None
 
 

@@ -22,6 +22,7 @@ from course_lib.teaching.checks.calls import (
     arguments_of,
     patiently,
     result_of,
+    steps_of,
 )
 from course_lib.teaching.plain import is_finite, same
 from course_lib.teaching.probing import quiet
@@ -182,7 +183,17 @@ def _is_clear_cut(reference: Function, arguments: Arguments, expected: Any) -> b
         expected not in (None, [])
         and is_finite(expected)
         and all(same(result_of(reference, each), expected, 1e-5, 1e-5) for each in nearby)
+        and not _ranks_a_tie(reference, Call(arguments, expected))
     )
+
+
+def _ranks_a_tie(reference: Function, call: Call) -> bool:
+    """No nudge breaks some ties, as between correlations over two rows, which are all 1 or -1."""
+    if "argsort" not in reference.__code__.co_names:
+        return False
+    steps = itertools.chain(*steps_of(reference, call).values())
+    lists = (step for step in steps if isinstance(step, list) and len(step) > 1)
+    return any(same(step[1:], step[:-1], 1e-9) for step in lists)
 
 
 def _is_branch(value: Any) -> bool:
