@@ -1,16 +1,20 @@
 """`course grade` beside `nbgrader autograde` plus `generate_feedback`, on the same submissions.
 
-    python benchmarks/grading.py [--students 300] [--sample 12] [--large 3000] [--only plain]
+    python benchmarks/grading.py [NAME ...] [--students 300] [--sample 12]
 
-Both run as commands, start-up and feedback included. nbgrader grades one student and then the
-sample, which gives its fixed cost and its cost a student, and so its time for the whole class.
-Its scores on the sample must equal ours. The plain assignment is nbgrader's own quick-start one.
+A name is `plain` (nbgrader's own quick-start problem), `plot` (the same, with a figure in each
+submission) or one of the course's assignments, such as `a3`. Both run as commands, start-up and
+feedback included, and ours starts from a zip. nbgrader grades one student and then the sample,
+which gives its fixed cost and its cost a student, and so its time for the whole class. Its scores
+on the sample must equal ours.
 """
 
 import argparse
 import csv
 import json
 import os
+import random
+import re
 import shutil
 import subprocess
 import sysconfig
@@ -19,23 +23,37 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
+from inspect import getsource
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import psutil
+from nbformat.v4 import new_code_cell
+from speed.markdown import duration, table, times
+from speed.samples import unforeseen
 
 from course_lib.workflow import materials
 from course_lib.workflow.assignment.sample_class import add_sample_class
 from course_lib.workflow.course.folder import CourseFolder
-from course_lib.workflow.course.init import init_course
+from course_lib.workflow.files import write_atomically
 from course_lib.workflow.gradebook.connection import open_gradebook
 from course_lib.workflow.notebook.cells import is_answer
 
 ENVIRONMENT = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
 NBGRADER = Path(find_spec("nbgrader").origin).parent
-SOURCES = {
-    "plain": NBGRADER / "docs/source/user_guide/source/ps1/problem1.ipynb",
-    "a3": materials.ASSIGNMENT_SOURCES / "a3_cross_validation/a3_cross_validation.ipynb",
+PLAIN = NBGRADER / "docs/source/user_guide/source/ps1/problem1.ipynb"
+SOURCES = {"plain": PLAIN, "plot": PLAIN} | {
+    path.stem.partition("_")[0]: path
+    for path in sorted(materials.ASSIGNMENT_SOURCES.glob("*/*.ipynb"))
 }
+PLOT = """
+import matplotlib.pyplot as plt
+plt.plot([n**2 for n in range(10)], "o-")
+plt.xlabel("n")
+plt.title("Squares")
+plt.show()
+"""
+SHARE_UNFORESEEN = 0.1  # Of the functions in the course's assignments, to be diagnosed.
 
 
 @dataclass
@@ -67,26 +85,40 @@ def memory_of(process: psutil.Process) -> int:
     return total
 
 
-def make_class(folder: Path, source: Path, students: int) -> CourseFolder:
+def make_class(folder: Path, name: str, students: int) -> CourseFolder:
     """A released assignment called `work`, and submissions of which no two are alike."""
-    course, _ = init_course(folder)
+    folder.mkdir()
+    (folder / "nbgrader_config.py").touch()
     (folder / "private_seed.txt").write_text("1")
-    course.source("work").mkdir(parents=True)
-    shutil.copy(source, course.source("work"))
+    course, source = CourseFolder.at(folder), json.loads(SOURCES[name].read_bytes())
+    if name == "plot":
+        source["cells"].append(new_code_cell(PLOT))
+        del source["cells"][-1]["id"]  # The quick-start problem is older than cell IDs.
+    write_atomically(course.source("work") / SOURCES[name].name, json.dumps(source).encode())
     run(folder, "nbgrader", "generate_assignment", "work")
     add_sample_class(course, students, ["work"])
     for student in course.students("work"):
-        path = course.submitted(student, "work") / source.name
-        notebook = json.loads(path.read_bytes())
-        first_answer = next(cell for cell in notebook["cells"] if is_answer(cell))
-        first_answer["source"] += f"\n# by {student}"
+        path = course.submitted(student, "work") / SOURCES[name].name
+        notebook, chance = json.loads(path.read_bytes()), random.Random(student)
+        answers = [cell for cell in notebook["cells"] if is_answer(cell)]
+        answers[0]["source"] += f"\n# by {student}"
+        for cell in answers if SOURCES[name] != PLAIN else []:
+            for function in re.findall(r"^def (\w+)", cell["source"], re.MULTILINE)[-1:]:
+                if chance.random() < SHARE_UNFORESEEN:
+                    spoiling = f"{getsource(unforeseen)}\n{function} = unforeseen({function})"
+                    cell["source"] += f"\n{spoiling}"
         path.write_text(json.dumps(notebook))
     return course
 
 
-def ours(folder: Path, source: Path, students: int) -> tuple[Cost, dict[str, float]]:
-    make_class(folder, source, students)
-    cost = run(folder, "course", "grade", "work", "--csv", "scores.csv")
+def ours(folder: Path, name: str, students: int) -> tuple[Cost, dict[str, float]]:
+    course = make_class(folder, name, students)
+    with ZipFile(folder / "download.zip", "w", ZIP_DEFLATED) as download:
+        for student in course.students("work"):
+            file = SOURCES[name].name
+            download.write(course.submitted(student, "work") / file, f"{student}/{file}")
+    shutil.rmtree(folder / "submitted")
+    cost = run(folder, "course", "grade", "work", "download.zip", "--csv", "scores.csv")
     rows = csv.DictReader((folder / "scores.csv").read_text().splitlines())
     scores = {row["student_id"]: float(row["score"]) for row in rows}
     if not len(scores) == len(list(folder.glob("feedback/*/work/*.html"))) == students:
@@ -94,48 +126,42 @@ def ours(folder: Path, source: Path, students: int) -> tuple[Cost, dict[str, flo
     return cost, scores
 
 
-def stock(folder: Path, source: Path, students: int) -> tuple[float, dict[str, float]]:
-    course = make_class(folder, source, students)
+def stock(folder: Path, name: str, students: int, our_scores: dict[str, float]) -> float:
+    course = make_class(folder, name, students)
     steps = ("autograde", "generate_feedback")
     seconds = sum(run(folder, "nbgrader", step, "work").seconds for step in steps)
     with open_gradebook(course) as gradebook:
-        return seconds, {s.student_id: s.score for s in gradebook.assignment_submissions("work")}
+        for each in gradebook.assignment_submissions("work"):
+            if abs(each.score - our_scores[each.student_id]) > 1e-6:
+                raise SystemExit(f"The score differs from nbgrader's for {each.student_id}.")
+    return seconds
 
 
-def compare(scratch: Path, name: str, students: int, sample: int) -> Cost:
-    cost, scores = ours(scratch / f"{name}-ours", SOURCES[name], students)
-    one, _ = stock(scratch / f"{name}-one", SOURCES[name], 1)
-    several, their_scores = stock(scratch / f"{name}-sample", SOURCES[name], sample)
-    if differing := [s for s, score in their_scores.items() if abs(score - scores[s]) > 1e-6]:
-        raise SystemExit(f"The scores differ from nbgrader's for {differing}.")
-    each = (several - one) / (sample - 1)
-    theirs = one + each * (students - 1)
-    print(
-        f"{name}, {students} submissions: course grade {cost.seconds:.1f} s; nbgrader "
-        f"{theirs:.0f} s ({each:.2f} s each, from {sample}); {theirs / cost.seconds:.1f}× faster"
-    )
-    return cost
+def row(name: str, students: int, sample: int) -> list[str]:
+    with tempfile.TemporaryDirectory() as scratch:
+        cost, scores = ours(Path(scratch, "ours"), name, students)
+        cells = [name, f"{students:,}", duration(cost.seconds), f"{cost.megabytes:.0f} MB"]
+        if not sample:
+            return [*cells, "", ""]
+        one, several = (stock(Path(scratch, f"{n}"), name, n, scores) for n in (1, sample))
+    theirs = one + (several - one) / (sample - 1) * (students - 1)
+    return [*cells, duration(theirs), times(theirs / cost.seconds)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("names", nargs="*", default=["plain", "plot", "a3"], metavar="NAME")
     parser.add_argument("--students", type=int, default=300)
-    parser.add_argument("--sample", type=int, default=12, help="how many nbgrader grades")
-    parser.add_argument("--large", type=int, default=3000, help="0 to skip the large class")
-    parser.add_argument("--only", choices=SOURCES)
+    parser.add_argument("--sample", type=int, default=12, help="how many nbgrader grades, or 0")
     options = parser.parse_args()
-    if not 2 <= options.sample <= options.students:
-        parser.error("--sample must be from 2 to --students")
-    with tempfile.TemporaryDirectory() as folder:
-        names = [options.only] if options.only else SOURCES
-        costs = {n: compare(Path(folder), n, options.students, options.sample) for n in names}
-        if options.large and "plain" in costs:
-            large, _ = ours(Path(folder, "large"), SOURCES["plain"], options.large)
-            for students, cost in ((options.students, costs["plain"]), (options.large, large)):
-                print(
-                    f"plain, {students} submissions: {1000 * cost.seconds / students:.0f} ms each, "
-                    f"peak memory {cost.megabytes:.0f} MB"
-                )
+    if options.sample and not 2 <= options.sample <= options.students:
+        parser.error("--sample must be 0, or from 2 to --students")
+    if not set(options.names) <= set(SOURCES):
+        parser.error(f"the names are {', '.join(SOURCES)}")
+    header = ["Assignment", "Class", "`course grade`", "Peak memory", "nbgrader", "Speed-up"]
+    print(table(header, []))
+    for name in options.names:
+        print(f"| {' | '.join(row(name, options.students, options.sample))} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
     python benchmarks/library.py [--nist FOLDER] [--only SECTION ...] [--cpu]
 
-A missed target is reported. An answer that differs from a peer's ends the run with an error.
+An answer that differs from a peer's ends the run with an error.
 """
 
 import argparse
@@ -10,17 +10,31 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from speed import accuracy, curves, machine, memory, models, reading, trees, waits
-from speed.race import comparison_table, target_tables
+from speed import (
+    accuracy,
+    curves,
+    ensembles,
+    install,
+    machine,
+    memory,
+    models,
+    reading,
+    trees,
+    waits,
+)
+from speed.race import comparison_table
 
 SECTIONS: dict[str, Callable[[argparse.Namespace], str]] = {
-    "targets": lambda given: target_tables([*curves.jobs(), *trees.target_jobs()], given.clock),
+    "curves": lambda given: comparison_table(curves.jobs(), given.clock),
     "models": lambda given: comparison_table(models.jobs(), given.clock),
-    "trees": lambda given: comparison_table(trees.other_jobs(), given.clock),
+    "trees": lambda given: comparison_table(trees.jobs(), given.clock),
+    "ensembles": lambda given: comparison_table(ensembles.jobs(), time.perf_counter),
     "reading": lambda given: comparison_table(reading.jobs(), given.clock),
     "memory": lambda given: memory.report(),
     "accuracy": lambda given: accuracy.report(given.nist),
     "commands": lambda given: waits.commands(),
+    "site": lambda given: waits.site(),
+    "install": lambda given: install.report(),
     "lessons": lambda given: waits.lessons(),
 }
 

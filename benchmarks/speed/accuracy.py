@@ -15,7 +15,6 @@ from course_lib.stats.inputs import Floats
 from speed.markdown import table
 from speed.samples import WORLD, linear_table
 
-TARGET_DIGITS = 7
 CERTIFIED_DIGITS = 15
 NIST_HEADER_LINES = 60
 
@@ -26,8 +25,7 @@ def report(nist: Path | None) -> str:
     shortcuts = table(header, (_shortcut_row(*case) for case in _hard_cases()))
     if nist is None:
         return f"{shortcuts}\n\nNIST's problems were not run: pass `--nist FOLDER`."
-    header = ["NIST problem", "`fit`", f"{TARGET_DIGITS} digits", "`Linear` on columns"]
-    header += ["`fit_chunks`", "scikit-learn"]
+    header = ["NIST problem", "`fit`", "`Linear` on columns", "`fit_chunks`", "scikit-learn"]
     return f"{table(header, map(_nist_row, sorted(nist.glob('*.dat'))))}\n\n{shortcuts}"
 
 
@@ -52,9 +50,8 @@ def _nist_row(path: Path) -> list[str]:
         LinearRegression(fit_intercept=intercept).fit(X, y),
     )
     right = np.array(list(certified.values()), dtype=float)
-    ours, *others = (digits([fit.intercept_] * intercept + [*fit.coef_], right) for fit in fits)
-    verdict = "met" if ours >= TARGET_DIGITS else "**missed**"
-    return [path.stem, f"{ours:.1f}", verdict, *(f"{count:.1f}" for count in others)]
+    counts = (digits([fit.intercept_] * intercept + [*fit.coef_], right) for fit in fits)
+    return [path.stem, *(f"{count:.1f}" for count in counts)]
 
 
 def _hard_cases() -> Iterator[tuple[str, Model, Floats, Floats]]:

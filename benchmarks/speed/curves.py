@@ -1,26 +1,22 @@
-"""The targets for polynomials of degrees 1 to 10: error curves, and bias and variance.
+"""Polynomials of degrees 1 to 10: error curves, and bias and variance.
 
 The peers get Legendre columns, built once for all degrees. On raw powers they lose digits.
 """
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
 
 import numpy as np
 from cvmatrix import CVMatrix
 from mlxtend.evaluate import bias_variance_decomp
 from numpy.polynomial.legendre import legvander
 from sklearn.linear_model import LinearRegression, RidgeCV
-from sklearn.model_selection import cross_val_score
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import PolynomialFeatures
 from statsmodels.regression.linear_model import OLS
 
 import course_lib as cl
 from course_lib.stats.inputs import Floats
 from course_lib.stats.splits import Splitter
-from speed.race import Entrant, Job, Plain
+from speed.race import Entrant, Job
 from speed.samples import WORLD
 
 DEGREES = range(1, 11)
@@ -29,8 +25,7 @@ SAMPLES, SAMPLE_ROWS = 500, 100
 
 
 def jobs() -> Iterator[Job]:
-    targets: tuple[int, ...]
-    for n, targets, folds_timed in ((400, (5,), 20), (1_000_000, (10,), 1)):
+    for n in (400, 1_000_000):
         x, y = WORLD.sample(n)
         yield Job(
             f"Leave-one-out, degrees 1–10, n = {n:,}",
@@ -39,17 +34,13 @@ def jobs() -> Iterator[Job]:
                 "statsmodels' PRESS": Entrant(partial(press, x, y)),
                 "`RidgeCV`": Entrant(partial(ridge_cv, x, y)),
             },
-            targets=targets,
-            plain=Plain(partial(plain, x, y, cl.LeaveOneOut(), folds_timed), n / folds_timed),
         )
-    for n, targets, folds_timed in ((400, (1, 2), 10), (1_000_000, (2,), 1)):
+    for n in (400, 1_000_000):
         x, y = WORLD.sample(n)
         yield Job(
             f"Shuffled 10-fold, degrees 1–10, n = {n:,}",
             Entrant(partial(ours, x, y, cl.KFold(10))),
             {"cvmatrix": Entrant(partial(cv_matrix, x, y))},
-            targets=targets,
-            plain=Plain(partial(plain, x, y, cl.KFold(10), folds_timed), 10 / folds_timed),
         )
     yield bias_and_variance()
 
@@ -84,18 +75,6 @@ def cv_matrix(x: Floats, y: Floats) -> Floats:
     return np.asarray(sum(np.vecdot(block, block) for block in errors) / len(y))
 
 
-def pipeline(degree: int) -> Pipeline:
-    return make_pipeline(PolynomialFeatures(degree, include_bias=False), LinearRegression())
-
-
-def plain(x: Floats, y: Floats, cv: Splitter, folds_timed: int) -> None:
-    splits = list(islice(cv.split(x), folds_timed))
-    for degree in DEGREES:
-        cross_val_score(
-            pipeline(degree), x[:, None], y, cv=splits, scoring="neg_mean_squared_error"
-        )
-
-
 def bias_and_variance() -> Job:
     x, y = WORLD.sample(SAMPLE_ROWS)
     decompose = partial(cl.decompose, MODELS, n=SAMPLE_ROWS, repeats=SAMPLES)
@@ -111,17 +90,10 @@ def bias_and_variance() -> Job:
         found = decompose(Bootstraps(x, y))
         return np.column_stack([found.bias_squared, found.variance])
 
-    def loop() -> None:
-        for degree in DEGREES:
-            for _ in range(SAMPLES // 25):
-                pipeline(degree).fit(x[:, None], y).predict(grid[:, None])
-
     return Job(
         f"Bias and variance, 10 degrees × {SAMPLES} samples of {SAMPLE_ROWS}",
         Entrant(partial(decompose, WORLD), on_the_same_samples),
         {"mlxtend": Entrant(mlxtend)},
-        targets=(100,),
-        plain=Plain(loop, scale=25),
     )
 
 

@@ -18,7 +18,7 @@ def duration(seconds: float) -> str:
 
 
 def times(ratio: float) -> str:
-    # Rounding must not lift a near miss to its target.
+    # Rounding must not make a slower job look level.
     if ratio < 10:
         return f"{int(ratio * 100) / 100:.2f}×"
     return f"{int(ratio) if ratio < 1000 else rounded(ratio)}×"

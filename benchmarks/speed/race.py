@@ -26,21 +26,11 @@ class Entrant:
 
 
 @dataclass(frozen=True)
-class Plain:
-    """The job as most people would write it. `run` does one in `scale` of its fits."""
-
-    run: Callable[[], Any]
-    scale: float = 1
-
-
-@dataclass(frozen=True)
 class Job:
     name: str
     ours: Entrant
     peers: dict[str, Entrant]
     tolerance: float = 1e-6
-    targets: tuple[int, ...] = ()
-    plain: Plain | None = None
 
 
 @dataclass(frozen=True)
@@ -105,21 +95,3 @@ def comparison_table(jobs: Iterable[Job], clock: Clock) -> str:
         rows.append([job.name, *finish.cells()])
         rows[-1][-1] += " **slower**" * (finish.ratio < 1)
     return table(HEADER, rows)
-
-
-def target_tables(jobs: Iterable[Job], clock: Clock) -> str:
-    rows, easier = [], []
-    for job in jobs:
-        finish = race(job, clock)
-        verdicts = (f"{t}× {'met' if finish.ratio >= t else '**missed**'}" for t in job.targets)
-        rows.append([job.name, *finish.cells(), ", ".join(verdicts)])
-        if job.plain:
-            seconds = best_times([job.plain.run], clock)[0][0] * job.plain.scale
-            how = f"extrapolated from 1 fit in {job.plain.scale:,.0f}"
-            how = "in full" if job.plain.scale == 1 else how
-            easier.append([job.name, duration(seconds), how, times(seconds / finish.seconds)])
-    return (
-        f"{table([*HEADER, 'Target'], rows)}\n\n"
-        "The easier comparison, with plain scikit-learn on one core:\n\n"
-        + table(["Job", "`cross_val_score`, or a loop of `fit`", "Timed", "Speed-up"], easier)
-    )

@@ -26,3 +26,17 @@ def friedman(rows: int, columns: int = 10, steps: int = 2**20) -> tuple[Floats, 
 def series(length: int) -> Floats:
     noise = np.random.default_rng(0).normal(size=length)
     return np.convolve(noise, 0.8 ** np.arange(50))[:length]
+
+
+def unforeseen(right):
+    """A wrong version of a function, which is no known mistake and no simple slip."""
+    import numpy as np  # Its source is also pasted into submissions.
+
+    def spoilt(value):
+        if isinstance(value, tuple):
+            return tuple(map(spoilt, value))
+        return (
+            value + np.sin(np.multiply(7, value)) if np.asarray(value).dtype.kind == "f" else value
+        )
+
+    return lambda *given: spoilt(right(*given))

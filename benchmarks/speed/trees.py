@@ -8,26 +8,23 @@ import numpy as np
 import pandas as pd
 from joblib import parallel_config
 from sklearn.ensemble import RandomForestRegressor
-from sklearn.model_selection import cross_val_score, validation_curve
+from sklearn.model_selection import validation_curve
 from sklearn.tree import DecisionTreeRegressor
 from xgboost import XGBRegressor
 
 import course_lib as cl
 from course_lib.stats.inputs import Data, Floats
-from speed.race import Entrant, Job, Plain
+from speed.race import Entrant, Job
 from speed.samples import friedman
 
 DEPTHS = range(1, 11)
 SCORE = "neg_mean_squared_error"
 
 
-def target_jobs() -> Iterator[Job]:
-    yield one_tree("One tree, 100,000 × 10, depth 10", *friedman(100_000), 10, targets=(1, 2))
+def jobs() -> Iterator[Job]:
+    yield one_tree("One tree, 100,000 × 10, depth 10", *friedman(100_000), 10)
     yield depth_curve(*friedman(20_000))
-    yield bag("100 bagged trees, 1,000 × 10", *friedman(1000), targets=(1, 2))
-
-
-def other_jobs() -> Iterator[Job]:
+    yield bag("100 bagged trees, 1,000 × 10", *friedman(1000))
     yield one_tree("100,000 × 10, depth 10, 101 values a column", *friedman(100_000, steps=100), 10)
     yield one_tree("7,000 × 60, depth 6", *friedman(7000, 60), 6)
     for rows in (50, 300, 3000, 30_000):
@@ -56,15 +53,13 @@ def boosted_once(depth: int, method: str, y: Floats) -> XGBRegressor:
     )
 
 
-def one_tree(
-    name: str, X: Floats, y: Floats, depth: int | None, targets: tuple[int, ...] = ()
-) -> Job:
+def one_tree(name: str, X: Floats, y: Floats, depth: int | None) -> Job:
     single = X.astype(np.float32)
     peers = {"scikit-learn": fitting(DecisionTreeRegressor(max_depth=depth), single, y)}
     if depth:
         peers["XGBoost, exact"] = fitting(boosted_once(depth, "exact", y), single, y)
     ours = fitting(cl.RegressionTree(depth), X, y)
-    return Job(name, ours, peers, 1e-5, targets, Plain(peers["scikit-learn"].run))
+    return Job(name, ours, peers, 1e-5)
 
 
 def depth_curve(X: Floats, y: Floats) -> Job:
@@ -78,27 +73,21 @@ def depth_curve(X: Floats, y: Floats) -> Job:
             _, scores = validation_curve(DecisionTreeRegressor(), cv=cv, **depths, **shared)
         return np.asarray(-scores.mean(axis=1))
 
-    def plain() -> None:
-        for depth in DEPTHS:
-            cross_val_score(DecisionTreeRegressor(max_depth=depth), cv=cv, **shared)
-
     return Job(
         "5-fold curve over depths 1–10, 20,000 × 10",
         Entrant(lambda: cl.error_curve(trees, X, y, cv).cv_mse),
         {"`validation_curve`, 2 jobs": Entrant(peer)},
         tolerance=0.01,
-        targets=(10,),
-        plain=Plain(plain),
     )
 
 
-def bag(name: str, X: Floats, y: Floats, targets: tuple[int, ...] = ()) -> Job:
+def bag(name: str, X: Floats, y: Floats) -> Job:
     def forest(jobs: int) -> Entrant:
         return fitting(RandomForestRegressor(100, n_jobs=jobs, random_state=0), X, y)
 
     peers = {"`RandomForestRegressor`, 2 jobs": forest(2), "`RandomForestRegressor`": forest(1)}
     ours = fitting(cl.Bagging(cl.RegressionTree(), 100), X, y)
-    return Job(name, ours, peers, 0.01, targets, Plain(forest(1).run))
+    return Job(name, ours, peers, 0.01)
 
 
 def categorical(rows: int) -> Job:

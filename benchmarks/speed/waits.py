@@ -3,99 +3,127 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from timeit import repeat
+from types import FunctionType
+from typing import Any
 
 import nbformat
+import psutil
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from course_lib.teaching.judging import check
 from course_lib.teaching.lessons import content
 from course_lib.workflow import materials
-from speed.markdown import duration, table
+from course_lib.workflow.files import write_atomically
+from course_lib.workflow.notebook.cells import Notebook, is_answer
+from course_lib.workflow.notebook.files import notebook_bytes, read_notebook
+from course_lib.workflow.notebook.handout import make_handout
+from course_lib.workflow.notebook.regions import without_markers
+from speed.markdown import duration, table, times
+from speed.samples import unforeseen
 
-
-@contextmanager
-def _caching_bytecode() -> Iterator[dict[str, str]]:
-    """An environment in which Python keeps what it compiles, as it does for most people."""
-    with TemporaryDirectory() as cache:
-        yield os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
+# Python keeps what it compiles, as it does for most people.
+ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 def commands() -> str:
-    """Each command doing real work. The instructor's are on a synthetic class of 30."""
-    imports = ["import numpy", "import course_lib", "import sklearn.linear_model"]
-    name = "a3_cross_validation"
-    with _caching_bytecode() as environment, TemporaryDirectory() as folder:
-        python = partial(_seconds_until, environment=environment, folder=folder)
-        timed = {f"`{line}`": min(python("-c", line) for _ in range(3)) for line in imports}
+    """Each command doing real work, on a3. The instructor's class is synthetic."""
+    name, rows = "a3_cross_validation", []
+    with TemporaryDirectory() as home:
 
-        def time(label: str, *arguments: str, until: str = "") -> None:
-            runs = (python("-m", "course_lib.cli", *arguments, until=until) for _ in range(2))
-            timed[label] = min(runs)
+        def time(label: str, *command: str, folder: str = "", until: str = "", runs: int = 2):
+            run = partial(seconds_until, [sys.executable, *command], Path(home, folder), until)
+            seconds = min(run() for _ in range(runs))
+            rows.append([label, duration(seconds)])
+            return seconds
 
-        time("`course --help`", "--help")
-        time("`course start`, until JupyterLab listens", "start", "--no-browser", until="http")
-        time("`course progress`", "progress")
-        blank = f"workspace/assignments/{name}/{name}.ipynb"
-        time("`course check`", "check", blank, until="Not ready")
-        time("`course init --sample-class 30`", "init", "class", "--sample-class", "30")
-        python = partial(python, folder=f"{folder}/class")
-        time("`course release`", "release", name)
-        time("`course grade --force`", "grade", name, "--force")
-        time("`course grade`, nothing changed", "grade", name)
-        time("`course mark`", "mark", name)
-        time("`course export`", "export", name, "--out", "grades.csv")
-    rows = [[label, duration(seconds)] for label, seconds in timed.items()]
-    return table(["In a new process", "Time"], rows)
+        def course(line: str, note: str = "", **options: Any) -> float:
+            label = f"`course {line.split()[0]}`{note}"
+            return time(label, "-m", "course_lib.cli", *line.split(), **options)
+
+        time("`import course_lib`", "-c", "import course_lib")
+        course("start --no-browser", ", until JupyterLab listens", until="http")
+        course("progress")
+        course(f"check workspace/assignments/{name}/{name}.ipynb", until="Not ready", runs=1)
+        solved = read_notebook(materials.ASSIGNMENT_SOURCES / name / f"{name}.ipynb")
+        write_atomically(Path(home, f"{name}.ipynb"), notebook_bytes(_filled_in(solved)))
+        course(f"score {name}.ipynb", runs=1)
+        course("init empty", runs=1)
+        for size in (30, 300):
+            course(f"init class{size} --sample-class {size}", f", sample class of {size}", runs=1)
+        course = partial(course, folder="class30")
+        course(f"release {name}", runs=1)
+        course(f"grade {name}", ", class of 30", runs=1)
+        idle = {
+            "`course grade`, nothing changed": course(f"grade {name}", ", nothing changed"),
+            "`course export`": course(f"export {name} --out grades.csv"),
+        }
+        stock = time("`nbgrader export`", "-m", "nbgrader", "export", folder="class30")
+    for row in rows:
+        row.append(times(stock / idle[row[0]]) if row[0] in idle else "")
+    return table(["In a new process", "Time", "Speed-up on `nbgrader export`"], rows)
 
 
-def _seconds_until(
-    *arguments: str, environment: dict[str, str], folder: str, until: str = ""
+def _filled_in(source: Notebook) -> Notebook:
+    work = make_handout(source)
+    for cell, solved in zip(work["cells"], source["cells"], strict=True):
+        if is_answer(cell) and cell["cell_type"] == "code":
+            cell["source"] = without_markers(solved["source"])
+    return work
+
+
+def site() -> str:
+    with TemporaryDirectory() as home:
+        seconds = seconds_until(
+            [sys.executable, "-m", "course_lib.cli", "site", "site"], Path(home)
+        )
+    return table(["In a new process", "Time"], [["`course site`", duration(seconds)]])
+
+
+def seconds_until(
+    command: Sequence[str | Path], folder: Path, until: str = "", **variables: str
 ) -> float:
-    """Run Python until it succeeds, or until it prints `until`."""
+    """Run a command until it succeeds, or until it prints `until`."""
     started = perf_counter()
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
-    with subprocess.Popen(
-        [sys.executable, *arguments], env=environment, cwd=folder, **streams
-    ) as run:
+    with psutil.Popen(command, env=ENVIRONMENT | variables, cwd=folder, **streams) as run:
         seen = any(until and until in line for line in run.stdout)
         if not (seen if until else run.wait() == 0):
-            raise SystemExit(f"This failed: python {' '.join(arguments)}")
+            raise SystemExit(f"This failed: {' '.join(map(str, command))}")
         seconds = perf_counter() - started
-        run.terminate()
+        with suppress(psutil.NoSuchProcess):
+            for process in (*run.children(recursive=True), run):
+                process.terminate()
     return seconds
 
 
 def lessons() -> str:
     header = ["Lesson", "Run all", "Slowest explorer", "Slowest other cell", "Slowest check"]
-    paths = materials.lesson_notebooks()
-    with _caching_bytecode() as environment:
-        _lesson_row(paths[-1], environment)  # compiles the libraries
-        return table(header, [_lesson_row(path, environment) for path in paths])
+    return table(header, map(_lesson_row, materials.lesson_notebooks()))
 
 
-def _lesson_row(path: Path, environment: dict[str, str]) -> list[str]:
+def _lesson_row(path: Path) -> list[str]:
     notebook, started = nbformat.read(path, 4), perf_counter()
     with TemporaryDirectory() as folder:
         client = NotebookClient(notebook, kernel_name="python3")
-        client.execute(cwd=folder, env=environment, stderr=subprocess.DEVNULL)
+        client.execute(cwd=folder, env=ENVIRONMENT, stderr=subprocess.DEVNULL)
     whole = perf_counter() - started
     cells = [cell for cell in notebook.cells if "execution" in cell.metadata]
     explorers = [_seconds(cell) for cell in cells if "wip-explorer" in str(cell.outputs)]
     others = [_seconds(cell) for cell in cells if "wip-explorer" not in str(cell.outputs)]
-    # A wrong answer is the slow case, because it is compared with each known mistake.
+    # An unforeseen wrong answer is the slow case: every diagnosis is tried on it.
     checks = [
-        repeat(partial(check, exercise, exercise.answer_from(answer)), number=1, repeat=1)[0]
+        repeat(partial(check, exercise, unforeseen(exercise.reference)), number=1, repeat=1)[0]
         for exercise in content(int(path.name[:2])).EXERCISES
-        for answer in (exercise.reference, exercise.mistakes[-1].implementation)
+        if exercise.probe and isinstance(exercise.reference, FunctionType)
     ]
     slowest = (duration(max(each)) if each else "none" for each in (explorers, others, checks))
     return [path.stem, duration(whole), *slowest]
