@@ -109,18 +109,21 @@ def city_log(student_id: Any) -> "pd.DataFrame":
 
 def _holding_out_shows(log: "pd.DataFrame") -> bool:
     """Whether the SD of the minutes is below the mean's held-out RMSE, even to one decimal."""
-    carpet = log["floor"] == "carpet"
+    # Grading runs this for every student, and arrays are several times quicker than pandas.
+    column = {name: values.to_numpy() for name, values in log.items()}
+    site = log["site"].factorize()[0]
+    carpet = column["floor"] == "carpet"
     # In every part of the log that an edition audits.
     for part in (
         True,
         ~carpet,
-        ~(log["area_m2"] > 400),
-        ~(log["windows"] >= 40),
-        log["hour"].between(9, 17),
-        carpet | (log["days_since_clean"] <= 7),
+        ~(column["area_m2"] > 400),
+        ~(column["windows"] >= 40),
+        (column["hour"] >= 9) & (column["hour"] <= 17),
+        carpet | (column["days_since_clean"] <= 7),
     ):
-        rows = (log["minutes"] > 0) & part
-        y, sites = log["minutes"][rows].to_numpy(), log["site"][rows].to_numpy()
+        rows = (column["minutes"] > 0) & part
+        y, sites = column["minutes"][rows], site[rows]
         misses = [y[out] - y[rest].mean() for rest, out in GroupKFold(5).split(y, groups=sites)]
         if np.mean(np.concatenate(misses) ** 2) ** 0.5 < y.std(ddof=1) + 0.1:
             return False
