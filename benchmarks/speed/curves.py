@@ -15,7 +15,6 @@ from statsmodels.regression.linear_model import OLS
 
 import course_lib as cl
 from course_lib.stats.inputs import Floats
-from course_lib.stats.splits import Splitter
 from speed.race import Entrant, Job
 from speed.samples import WORLD
 
@@ -45,7 +44,7 @@ def jobs() -> Iterator[Job]:
     yield bias_and_variance()
 
 
-def ours(x: Floats, y: Floats, cv: Splitter) -> Floats:
+def ours(x: Floats, y: Floats, cv: object) -> Floats:
     return cl.error_curve(MODELS, x, y, cv).cv_mse
 
 
