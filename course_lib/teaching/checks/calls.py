@@ -88,9 +88,9 @@ def result_of(function: Function, arguments: Arguments) -> Any:
 
 
 def seconds_for(function: Function, call: Call) -> float:
-    started = time.perf_counter()
+    started = time.process_time()
     result_of(function, call.arguments)
-    return time.perf_counter() - started
+    return time.process_time() - started
 
 
 def steps_of(reference: Function, call: Call) -> dict[str, list[Any]]:
