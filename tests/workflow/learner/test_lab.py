@@ -155,7 +155,7 @@ def test_a_learner_damages_a_hand_out_repairs_it_and_is_scored(lab):
         ]
 
         run_in_a_new_cell("import course_lib as cl; cl.score_notebook()")
-        expect(page.get_by_text("Automatic points: 15 of 15")).to_be_visible(timeout=PATIENCE)
+        page.get_by_role("heading", name="Automatic points: 15 of 15").wait_for()
 
         printed = []
         page.on("websocket", lambda socket: socket.on("framereceived", printed.append))
