@@ -120,7 +120,7 @@ def groups_of(rows: Rows, groups: Data) -> Data:
 def is_missing(cell: Any) -> bool:
     """Whether this is one of Python's, NumPy's or pandas' ways to say "no value". Text never is.
 
-    >>> [is_missing(cell) for cell in (None, np.nan, np.datetime64("NaT"), "nan", 0)]
+    >>> [is_missing(cell) for cell in (None, np.nan, np.datetime64("NaT", "D"), "nan", 0)]
     [True, True, True, False, False]
     """
     return cell is None or (not isinstance(cell, str) and str(cell) in _MISSING)

@@ -73,7 +73,8 @@ def with_a_label(cell):
 
 
 @pytest.mark.parametrize(
-    "gap", [None, np.nan, np.float32("nan"), Decimal("nan"), pd.NA, pd.NaT, np.datetime64("NaT")]
+    "gap",
+    [None, np.nan, np.float32("nan"), Decimal("nan"), pd.NA, pd.NaT, np.datetime64("NaT", "D")],
 )
 def test_every_reader_of_cells_sees_the_same_gaps(gap):
     y, labels = np.arange(6), with_a_label(gap)

@@ -56,7 +56,9 @@ def usual_candidates() -> dict[str, Any]:
     from sklearn.preprocessing import StandardScaler
 
     def logistic(C: float) -> Any:
-        return make_pipeline(StandardScaler(), LogisticRegression(C=C, max_iter=1000))
+        # scikit-learn 1.10 deprecates C, and takes its inverse as alpha.
+        penalty = {"alpha": 1 / C} if "alpha" in LogisticRegression().get_params() else {"C": C}
+        return make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000, **penalty))
 
     return {
         "logistic regression with a large penalty": logistic(0.03),

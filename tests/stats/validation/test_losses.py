@@ -71,9 +71,10 @@ def test_yes_and_no_may_be_words_and_the_table_may_be_raw(spelling):
 
 
 def test_the_loss_decides_the_choice():
-    models = [LogisticRegression(C=C) for C in (1e-3, 1, 1e-2)]
+    sizes = [5, 40, 100]
+    models = [DecisionTreeClassifier(min_samples_leaf=size, random_state=0) for size in sizes]
     search = GridSearchCV(
-        models[0], {"C": [1e-3, 1, 1e-2]}, scoring="neg_log_loss", cv=cl.StratifiedKFold(6)
+        models[0], {"min_samples_leaf": sizes}, scoring="neg_log_loss", cv=cl.StratifiedKFold(6)
     )
     curve = cl.error_curve(models, X, YES, 6, loss="log")
     assert curve.cv_error == pytest.approx(-search.fit(X, YES).cv_results_["mean_test_score"])
