@@ -48,7 +48,7 @@ ADVICE = {
         "what you meant."
     ),
     r"zero-size array|(argm..|m..\(\)) .*empty|X is empty": (
-        "No rows were picked. Look at the comparison."
+        "No rows were picked. Look at the comparison, and at the values that it compares."
     ),
     r"is out of bounds for axis|list index out of range": (
         "A position is past the end. Positions run from 0 to one less than the length."

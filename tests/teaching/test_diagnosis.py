@@ -60,6 +60,14 @@ def test_general_diagnoses(task, answer, said):
     assert said in f"{verdict.message} {verdict.detail}"
 
 
+def test_a_missing_condition_is_not_blamed_on_a_comparison():
+    def charges_every_yes(y, p, fp, fn):
+        yes = p > fp / (fp + fn)
+        return (fp * yes.sum() + fn * y[~yes].sum()) / len(y)
+
+    assert check(bare(20, "decision_cost"), charges_every_yes).mistake == "condition_left_out"
+
+
 def test_the_example_is_small_runs_as_typed_and_fails():
     def answer(y, y_hat):
         return np.mean((y - y_hat) ** 2) + np.sin(y[0])

@@ -258,6 +258,9 @@ def _slips(node: ast.AST, names: Sequence[str]) -> Iterator[tuple[Finding, ast.A
             step = {"+": "add", "-": "subtract", "*": "multiply by"}.get(sign, "divide by")
             for kept, lost in [(left, right), (right, left)][: 2 if sign in "+*" else 1]:
                 yield Finding("step_left_out", f"forgets to {step} {_called(lost)}"), kept
+        case ast.BinOp(left, ast.BitAnd(), right):
+            for kept in (left, right):
+                yield Finding("condition_left_out", "tests one condition where it needs two"), kept
         case ast.Compare(left, [operator], rights):
             for finding, other in _other_signs(operator):
                 yield finding, ast.Compare(left, [other], rights)

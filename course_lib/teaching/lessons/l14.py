@@ -42,7 +42,8 @@ WEIGHTED_MSE = Exercise(
     mistakes=[
         Mistake(
             sides_added,
-            "The two MSEs are simply added. Multiply each by its side's share of the rows first.",
+            "This equals the two MSEs simply added. Multiply each by its side's share of the rows. "
+            "If you count rows with a mask, use its `sum`: its `len` counts both sides.",
         ),
         mistake(
             "Each side counts for a half here, so a side with one row matters as much as a side "

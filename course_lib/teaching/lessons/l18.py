@@ -66,7 +66,12 @@ RIDGE_PREDICTIONS = Exercise(
         "Put that in the `ColumnTransformer`, and join it to `Ridge(alpha=10)`. You never call "
         "`fit`: `cross_val_predict(pipeline, X, y, cv=folds)` does that in each fold.",
     ],
-    clues={"": "Return one prediction for each row. Check the columns, `alpha=10` and `cv=folds`."},
+    clues={
+        "": (
+            "Return one prediction for each row. The model needs `km`, `kg` and one column for "
+            "each vehicle, with none dropped. Check `alpha=10` and `cv=folds` too."
+        )
+    },
     mistakes=[
         mistake(
             '`SimpleImputer` fills blanks with the mean unless you say `strategy="median"`.',
@@ -216,7 +221,16 @@ IMPORTANCE = Exercise(
         "`X[order, column]` is that one column, in the new order.",
         "Compute two MSEs against the same `y`: from `shuffled`, and from `X`. Subtract.",
     ],
-    clues={"leaving X as it was": "Shuffle a copy: `shuffled = X.copy()`."},
+    clues={
+        "leaving X as it was": "Shuffle a copy: `shuffled = X.copy()`.",
+        "": "After the shuffle, row `i` should hold the value that row `order[i]` had in `column`.",
+    },
+    # The model predicts the sum of the two columns.
+    examples=[
+        "cl.Linear().fit([[0, 0], [1, 0], [0, 1]], [0, 1, 1]), "
+        "np.array([[1.0, 0], [2, 1], [6, 3]]), np.array([2.0, 3, 7]), "
+        "column=0, order=np.array([1, 2, 0])"
+    ],
     mistakes=[
         Mistake(
             changed_the_table,

@@ -192,7 +192,8 @@ HONEST_PROBABILITIES = Exercise(
     clues={
         "": (
             "Return one probability for each original row: `predict_proba(...)[:, 1]`. In each "
-            "fold, copy the yes rows first, and then select the columns."
+            "fold, fit to each yes training row four times, and to each no training row once. "
+            "Copy the rows first, and then select the columns."
         )
     },
     mistakes=[

@@ -138,9 +138,9 @@ DECISIONS = Exercise(
         "Check the direction. If acting by mistake is expensive, the threshold should be high.",
     ],
     clues={
-        "machine": "An unnecessary repair is the false positive.",
-        "email": "Yes means spam. Which mistake is a wrong yes?",
-        "bakery": "Which cost belongs to one cake too few?",
+        "machine": "An unnecessary repair is the false positive. Divide by the sum of both costs.",
+        "email": "Yes means spam. Which mistake is a wrong yes? Divide by the sum of both costs.",
+        "bakery": "Which cost belongs to one cake too few? Divide it by the sum of both costs.",
     },
     mistakes=[
         mistake(

@@ -43,8 +43,8 @@ CONFORMAL_MARGIN = Exercise(
     ],
     mistakes=[
         mistake(
-            "The errors still have their signs. A large negative error is also far off, so take "
-            "`np.abs` before you sort.",
+            "The errors are sorted with their signs. A large negative error is also far off, so "
+            "take `np.abs` before you sort.",
             kept_the_signs=lambda y, y_hat, percent: _kth(np.sort(y - y_hat), _k(y, percent)),
         ),
         mistake(
