@@ -16,7 +16,8 @@ from tests.assignments.test_every_form import CODED, FORMS, PUBLIC, cells, exerc
 
 FUNCTIONS = [key for key in CODED if task(key, PUBLIC).example]
 # Several results are right, so a mutant's other result need not be wrong.
-WITH_ONE_RESULT = [key for key in FUNCTIONS if key[3:] not in ("stratified_split", "predict_minutes")]
+OPEN_ENDED = ("stratified_split", "predict_minutes", "whom_to_call")
+WITH_ONE_RESULT = [key for key in FUNCTIONS if key[3:] not in OPEN_ENDED]
 
 
 def solution(key, form):

@@ -118,10 +118,11 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
 
     def probe(answer: Any, rng: np.random.Generator) -> Any:
         results = []
-        for n in (40, 75, 120):
+        # A cheap failure raises the threshold, so that some uncalled parcels fail.
+        for n, failure in [(40, 20), (75, 8), (120, 15), (60, 7)]:
             p = rng.beta(1, 2, n)
             y = (rng.random(n) < p).astype(int)
-            results.append(list(answer(y, p, rng.uniform(1, 2), rng.uniform(14, 25))))
+            results.append(list(answer(y, p, rng.uniform(1, 2), failure + rng.random())))
         return results
 
     def by_part(results: Any) -> Any:
@@ -133,6 +134,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         reference=reference,
         probe=probe,
         properties=by_part,
+        examples=["np.array([0, 1, 0, 1]), np.array([0.0, 0.05, 0.8, 0.9]), 2, 20"],
         section="Lesson 20: Two mistakes, two costs",
         clues={
             "the threshold": "Write the expected cost of calling, and of not calling, for a "
