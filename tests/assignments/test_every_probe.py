@@ -12,7 +12,15 @@ from course_lib.teaching.checks.small_cases import small_cases, written_cases
 from course_lib.teaching.judging import Outcome, check, judge
 from course_lib.teaching.plain import is_finite, same
 from course_lib.teaching.probing import quiet
-from tests.assignments.test_every_form import CODED, FORMS, PUBLIC, cells, exercise, task, typed_into
+from tests.assignments.test_every_form import (
+    CODED,
+    FORMS,
+    PUBLIC,
+    cells,
+    exercise,
+    task,
+    typed_into,
+)
 
 FUNCTIONS = [key for key in CODED if task(key, PUBLIC).example]
 # Several results are right, so a mutant's other result need not be wrong.
@@ -69,7 +77,12 @@ def test_every_form_has_a_small_call_to_show(key):
         assert written or made_up, form
         for case in made_up:
             got = result_of(right, case.arguments)
-            assert same(got, case.expected, 1e-6) or in_another_order(got, case.expected), (form, case.code, got, case.expected)
+            assert same(got, case.expected, 1e-6) or in_another_order(got, case.expected), (
+                form,
+                case.code,
+                got,
+                case.expected,
+            )
 
 
 @pytest.mark.parametrize("key", ["a2-learning_curve", "a5-backtest", "a5-known_predictors"])

@@ -56,7 +56,12 @@ The two verdicts earn one point together, and only if the interval is right too.
 
 
 def solution(
-    form: Form, lot: Any, trial_life: Any, old_prediction: Any, new_prediction: Any, rival_prediction: Any
+    form: Form,
+    lot: Any,
+    trial_life: Any,
+    old_prediction: Any,
+    new_prediction: Any,
+    rival_prediction: Any,
 ) -> Any:
     def loss(prediction: Any) -> Any:
         miss = trial_life - prediction
@@ -86,7 +91,12 @@ def visible(form: Form) -> Task:
     return Task(
         "vendor",
         points=3,
-        form={"gain": float, "interval": list, "better": ("old", "new", "cannot tell"), "rival": ("old", "rival", "cannot tell")},
+        form={
+            "gain": float,
+            "interval": list,
+            "better": ("old", "new", "cannot tell"),
+            "rival": ("old", "rival", "cannot tell"),
+        },
     )
 
 
@@ -142,7 +152,10 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
 
     def new_minus_old() -> Any:
         right = reference()
-        return right | {"gain": -right["gain"], "interval": [-end for end in right["interval"][::-1]]}
+        return right | {
+            "gain": -right["gain"],
+            "interval": [-end for end in right["interval"][::-1]],
+        }
 
     def went_by_the_sign() -> Any:
         signs = report(lambda new: 0)
@@ -153,7 +166,9 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
 
     def by_part(result: Any) -> Any:
         # Verdicts are easy to guess, so they count only with the interval behind them.
-        gain, ends, *verdicts = (part(result, key) for key in ("gain", "interval", "better", "rival"))
+        gain, ends, *verdicts = (
+            part(result, key) for key in ("gain", "interval", "better", "rival")
+        )
         return {"gain": gain, "interval": ends, "interval and verdicts together": [ends, *verdicts]}
 
     return cl.Exercise(

@@ -148,7 +148,9 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         name="forecast_with_weather",
         reference=reference,
         probe=probe,
-        examples=["40 + np.arange(16.0) ** 2 % 7, 15 + np.arange(16.0) * 4 % 9, np.array([22.0, 17, 20])"],
+        examples=[
+            "40 + np.arange(16.0) ** 2 % 7, 15 + np.arange(16.0) * 4 % 9, np.array([22.0, 17, 20])"
+        ],
         section="Lesson 13: Several steps ahead",
         mistakes=[
             cl.Mistake(

@@ -158,7 +158,11 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         probe=probe,
         examples=[
             f"np.array([[1.0, 4], [1, 2], [3, 8], [5, 2], [5, 8]]), np.array({y}), min_leaf={least}"
-            for y, least in [([2.0, 1, 7, 4, 13], 1), ([2.0, 1, 7, 4, 13], 2), ([1.0, 3, 2, 12, 8], 1)]
+            for y, least in [
+                ([2.0, 1, 7, 4, 13], 1),
+                ([2.0, 1, 7, 4, 13], 2),
+                ([1.0, 3, 2, 12, 8], 1),
+            ]
         ],
         forbids=("RegressionTree", "BaseDecisionTree", "DecisionTreeRegressor"),
         section="Lesson 14: Choosing a threshold",

@@ -40,7 +40,9 @@ def errors_line(form: Form) -> str:
 
 
 def question(form: Form) -> str:
-    aim = f" Its MSE {COUNTED[form.counted]}. That is deliberate, so keep it." if form.private else ""
+    aim = (
+        f" Its MSE {COUNTED[form.counted]}. That is deliberate, so keep it." if form.private else ""
+    )
     return f"""
 ## Task 7: a tree that takes everything (2 points)
 

@@ -32,7 +32,9 @@ def question(form: Form) -> str:
         if form.private
         else ""
     )
-    converted = ", which predict minutes and then convert them to that quantity" if form.private else ""
+    converted = (
+        ", which predict minutes and then convert them to that quantity" if form.private else ""
+    )
     return f"""
 ## Will it predict?
 
