@@ -94,7 +94,7 @@ def test_a_comment_stays_with_the_answer_that_it_was_for(course):
     assert (again.tasks[2].comment, again.score, again.attention) == ("Say more.", 12, ())
 
 
-@pytest.mark.parametrize("step", ["stored.save", "rewrite_feedback"])
+@pytest.mark.parametrize("step", ["versioned_json.save", "rewrite_feedback"])
 def test_the_next_run_finishes_a_killed_one(course, monkeypatch, step):
     run("mark", "ps1")
     small.fill_sheets(course, {"Of a.": (2, "Say more.")})

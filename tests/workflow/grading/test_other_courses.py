@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.grading.release import release
 from course_lib.workflow.grading.sandbox.messages import Limits
+from tests.commands import environment
 from tests.workflow.grading.classroom import (
     FULL,
     RIGHT,
@@ -125,6 +126,7 @@ def courses(tmp_path_factory):
         hand_in(stock, student, work)
     ours = CourseFolder.open(shutil.copytree(stock.root, tmp_path_factory.mktemp("ours") / "c"))
     with chdir(stock.root), pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", environment()["PATH"])  # nbgrader runs alembic as a command.
         patch.setenv("IPYTHONDIR", str(tmp_path_factory.mktemp("ipython")))
         patch.delenv("PYTEST_CURRENT_TEST")  # With it, a kernel's stdout has no fileno().
         succeeded(nbgrader_api(stock).generate_assignment("ps1"))

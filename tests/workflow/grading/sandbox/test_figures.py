@@ -13,7 +13,8 @@ from course_lib.workflow.grading.sandbox.shell import _as_png
 
 
 def ink(png):
-    return np.sum(255 - np.asarray(Image.open(io.BytesIO(base64.b64decode(png))).convert("L")))
+    grey = Image.open(io.BytesIO(base64.b64decode(png))).convert("L")
+    return np.sum(255 - np.asarray(grey, dtype=int))
 
 
 @pytest.mark.parametrize("anchor", [0, 1.05, 1.6])
