@@ -105,6 +105,12 @@ def check_whole_number(value: Any, name: str, least: int) -> None:
         raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
 
 
+def check_share(value: Any, name: str, such_as: float) -> None:
+    """Refuse a setting such as a test fraction that is not strictly between 0 and 1."""
+    if not isinstance(value, Real) or not 0 < float(value) < 1:
+        raise ValueError(f"{name} must lie between 0 and 1, such as {such_as}, not {value!r}.")
+
+
 def take_rows(X: Data, rows: Any) -> Data:
     """The rows at these positions. A DataFrame or Series stays one; a list becomes an array."""
     if hasattr(X, "iloc"):

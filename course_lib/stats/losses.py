@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from course_lib.stats.inputs import Data, Floats, as_target, check_paired
+from course_lib.stats.inputs import Data, Floats, as_target, check_paired, check_share
 from course_lib.stats.yes_no import as_yes_no
 
 
@@ -61,10 +61,7 @@ class QuantileLoss(Loss):
     quantile: float
 
     def __post_init__(self) -> None:
-        if not isinstance(self.quantile, Real) or not 0 < self.quantile < 1:
-            raise ValueError(
-                f"quantile must lie between 0 and 1, such as 0.8, not {self.quantile!r}."
-            )
+        check_share(self.quantile, "quantile", such_as=0.8)
 
     @property
     def name(self) -> str:  # type: ignore[override]

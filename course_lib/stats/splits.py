@@ -6,14 +6,20 @@ Each has `.split(X, y=None, groups=None)`, which yields pairs `(train, test)` of
 import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from course_lib.stats.groups import label_numbers, similar_values
 from course_lib.stats.indexes import check_labels_agree, check_time_order
-from course_lib.stats.inputs import Data, Rows, check_same_length, check_whole_number, count_rows
+from course_lib.stats.inputs import (
+    Data,
+    Rows,
+    check_same_length,
+    check_share,
+    check_whole_number,
+    count_rows,
+)
 
 Split: TypeAlias = tuple[Rows, Rows]
 
@@ -53,10 +59,7 @@ class HoldOut(TrainOnTheRest):
     stratify: Data = False
 
     def __post_init__(self) -> None:
-        if not isinstance(self.test_fraction, Real) or not 0 < self.test_fraction < 1:
-            raise ValueError(
-                f"test_fraction must lie between 0 and 1, such as 0.3, not {self.test_fraction!r}."
-            )
+        check_share(self.test_fraction, "test_fraction", such_as=0.3)
 
     def test_sets(self, n: int, y: Data, groups: Data) -> list[Rows]:
         size = round(n * self.test_fraction)

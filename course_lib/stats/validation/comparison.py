@@ -1,7 +1,6 @@
 """Is one model really better than another? Compare their losses row by row."""
 
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from course_lib.stats.display import Result, figure, negligible_error
 from course_lib.stats.estimator import Model, as_models, describe
 from course_lib.stats.groups import label_numbers
-from course_lib.stats.inputs import Data, Floats, Rows
+from course_lib.stats.inputs import Data, Floats, Rows, check_share
 from course_lib.stats.linear.rank_warning import one_rank_warning
 from course_lib.stats.losses import Costs
 from course_lib.stats.refit import refit_loop_with_groups
@@ -90,8 +89,7 @@ def compare(
     few huge losses, and for folds that share their training rows. With a single split, it is
     about the two models fitted to that split.
     """
-    if not isinstance(level, Real) or not 0 < level < 1:
-        raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
+    check_share(level, "level", such_as=0.95)
     models = as_models([model_a, model_b])
     problem = Problem.of(models, X, y, cv, groups, loss)
     a, b = (
