@@ -8,6 +8,8 @@ import pytest
 
 from course_lib.teaching import progress_log
 from course_lib.teaching.guide import Lesson
+from course_lib.teaching.judging import check
+from course_lib.teaching.lessons.l00 import DEAL
 from course_lib.workflow import materials
 from tests.lessons.harness import reruns, run
 
@@ -70,3 +72,15 @@ def test_the_demonstration_names_its_mistake_and_is_no_try_of_the_learners(
     exec("lesson.check('average_miss')", names)
     assert "Hint 1" not in capsys.readouterr().out  # A second wrong try would bring one.
     assert progress_log.best_outcomes(tmp_path) == {(0, "average_miss"): "wrong"}
+
+
+def test_deals_that_look_alike_get_words_that_fit_each():
+    def from_one(n, k, seed):
+        return np.split(np.random.default_rng(seed).permutation(np.arange(1, n)), [k])
+
+    def overlapping(n, k, seed):
+        order = np.random.default_rng(seed).permutation(n)
+        return order[:k], order[: n - k]
+
+    assert "all of 0 to `n - 1`" in check(DEAL, from_one).message
+    assert "must not overlap" in check(DEAL, overlapping).message

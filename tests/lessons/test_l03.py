@@ -3,6 +3,9 @@
 import numpy as np
 import pytest
 
+import course_lib as cl
+from course_lib.teaching.judging import Outcome, check
+from course_lib.teaching.lessons.l03 import PULL
 from tests.lessons.harness import reruns, run
 
 
@@ -97,3 +100,14 @@ def test_degree_ten_does_its_damage_on_the_cars_outside_the_training_range(car_s
         shares.append(squares[outside].sum() / squares.sum())
     assert counts[0] == 5 and shares[0] > 0.95  # the lesson's split
     assert np.median(shares) > 0.9  # on other splits, gaps inside the range can do it too
+
+
+def test_a_pull_that_puts_the_reading_back_is_right():
+    def answer(degree, x, y, row):
+        before = cl.Polynomial(degree).fit(x, y).predict(x)[row]
+        y[row] += 1
+        after = cl.Polynomial(degree).fit(x, y).predict(x)[row]
+        y[row] -= 1
+        return after - before
+
+    assert {check(PULL, answer, seed).outcome for seed in range(10)} == {Outcome.RIGHT}

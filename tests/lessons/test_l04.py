@@ -3,6 +3,8 @@
 import numpy as np
 
 import course_lib as cl
+from course_lib.teaching.judging import check
+from course_lib.teaching.lessons.l04 import RAZOR, RMSE_USING
 from tests.lessons.harness import reruns, run
 
 
@@ -68,3 +70,18 @@ def test_small_effects_add_up():
         assert abs(full - 1) < 0.06 and abs(baseline - 1.5) < 0.1
         assert less_one - full < 0.04
         assert ten - full > (baseline - full) / 2
+
+
+def test_the_razor_meets_models_that_are_equally_simple():
+    def one_error_for_each_count(parameters, errors, tolerance):
+        error_of = dict(zip(parameters, errors, strict=True))
+        return min(count for count in error_of if error_of[count] <= min(errors) + tolerance)
+
+    assert "should give 3." in check(RAZOR, one_error_for_each_count).message
+
+
+def test_using_only_the_first_column_gets_an_example():
+    def answer(columns, train, held_out):
+        return RMSE_USING.reference(columns[:1], train, held_out)
+
+    assert "should give 5." in check(RMSE_USING, answer).message

@@ -5,7 +5,7 @@ import pytest
 
 import course_lib as cl
 from course_lib.teaching.judging import Outcome, check
-from course_lib.teaching.lessons.l08 import LINE_LOO_MSE
+from course_lib.teaching.lessons.l08 import LINE_LOO_MSE, LOO_MSE
 from tests.lessons.harness import run
 
 
@@ -85,3 +85,13 @@ def test_leave_one_out_is_centred_and_tighter_than_a_split_but_noisy_until_rows_
         lesson.greenhouse.sample(10 * len(x), seed) for seed, (x, _) in enumerate(lesson.growers)
     ]
     assert run(8, "ratio", growers=tenfold).every("ratio")[-1].std() < loo.std() / 2
+
+
+def test_errors_kept_in_an_array_of_integers_are_caught():
+    def answer(model, x, y):
+        errors = np.zeros_like(y)
+        for row in range(len(y)):
+            errors[row] = y[row] - model.fit(np.delete(x, row), np.delete(y, row)).predict(x)[row]
+        return np.mean(errors**2)
+
+    assert "should give 18.75." in check(LOO_MSE, answer).message

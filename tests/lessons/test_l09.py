@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import course_lib as cl
+from course_lib.teaching.judging import check
+from course_lib.teaching.lessons.l09 import KFOLD_MSE
 from course_lib.workflow import materials
 from tests.lessons.harness import reruns, run
 
@@ -99,3 +101,13 @@ def test_bias_follows_training_rows_and_ten_folds_nearly_match_leave_one_out():
     assert abs(bias[-2:]).max() < 0.08
     assert min(two, split) > 1.5 * ten
     assert 0.15 < every < ten < 1.15 * every
+
+
+def test_predictions_kept_in_an_array_of_integers_are_caught():
+    def answer(model, x, y, k, seed):
+        predictions = np.zeros_like(y)
+        for train, test in cl.KFold(k, seed=seed).split(x):
+            predictions[test] = model.fit(x[train], y[train]).predict(x[test])
+        return cl.mse(y, predictions)
+
+    assert "should give 24.35." in check(KFOLD_MSE, answer).message

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 import course_lib as cl
+from course_lib.teaching.judging import check
+from course_lib.teaching.lessons.l10 import ONE_SE_CHOICE
 from tests.lessons.harness import reruns, run
 
 
@@ -80,3 +82,12 @@ def test_on_the_cars_the_optimism_is_small_but_there():
         for each in reruns(10, "cars_own", 12)
     ]
     assert 0 < np.mean(shortfalls) < 0.05
+
+
+def test_a_limit_that_is_a_little_too_high_gets_an_example():
+    def answer(fold_mse):
+        means = fold_mse.mean(axis=1)
+        best = fold_mse[means.argmin()]
+        return np.argmax(means <= best.mean() + best.std(ddof=1) / np.sqrt(len(best) - 1))
+
+    assert "should give 1." in check(ONE_SE_CHOICE, answer).message

@@ -31,6 +31,7 @@ AVERAGE_MISS = Exercise(
     name="average_miss",
     reference=average_miss,
     probe=_probe_average_miss,
+    examples=["promised=np.array([10, 20, 15]), actual=np.array([17, 18, 15])"],
     section="Arithmetic on whole arrays",
     hints=[
         "Six minutes early should count as a miss of 6, not of -6.",
@@ -88,6 +89,7 @@ LONG_TRIP_TIME = Exercise(
     name="long_trip_time",
     reference=long_trip_time,
     probe=_probe_long_trips,
+    examples=["km=np.array([5, 2, 3, 8]), minutes=np.array([14, 6, 9, 20]), limit=3"],
     section="Picking out rows",
     hints=[
         "`km > limit` is a mask that is `True` for the long trips.",
@@ -190,19 +192,21 @@ DEAL = Exercise(
     },
     mistakes=[
         mistake(
-            "The first pile is just the first `k` rows. Shuffle them all before you cut.",
+            "The first pile is just the first `k` rows. Cut the shuffled numbers: `permutation` "
+            "returns them as a new array.",
             never_shuffled=lambda n, k, seed: (np.arange(k), np.arange(k, n)),
         ),
         Mistake(
             shuffled_twice,
-            "Some rows appear twice, and some are missing. This happens when each pile has its own "
-            "shuffle, or when rows are drawn one by one. Shuffle once, and cut that order in two.",
+            "Some rows appear twice, and some are missing. Both piles must come from a single "
+            "`permutation(n)`, and their slices must not overlap. (`integers` and `choice` can "
+            "draw a row twice.)",
         ),
         Mistake(
             unseeded,
-            "The same seed gave different piles. Make a new generator from `seed` inside the "
-            "function. A generator that is made outside, such as `rng`, gives new draws at every "
-            "call.",
+            "The same seed gave different piles. The shuffle must come from a generator that the "
+            "function makes from `seed`. Any other, such as the notebook's `rng` or "
+            "`np.random.permutation`, gives new draws at every call.",
         ),
         mistake(
             "Every seed gives the same piles. Pass `seed` to the generator.",
@@ -210,8 +214,9 @@ DEAL = Exercise(
         ),
         Mistake(
             skipped_a_row,
-            "The piles do not hold every row. `[:k]` stops just before position `k`, and `[k:]` "
-            "runs from there to the end.",
+            "The piles do not hold every row. The shuffle must have all of 0 to `n - 1`, and the "
+            "two slices must meet: `[:k]` stops just before position `k`, and `[k:]` runs from "
+            "there to the end.",
         ),
         mistake(
             "The shuffle has the wrong number of rows. `permutation(n)` already gives the row "

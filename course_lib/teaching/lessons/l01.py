@@ -42,6 +42,7 @@ LINE_RSS = Exercise(
         "a flat line": answer(15, 0, *_deliveries(rng, 9)),
         "a falling line": answer(-2.5, -0.5, *_deliveries(rng, 4)),
     },
+    examples=["intercept=1, slope=2, x=np.array([1.0, 3]), y=np.array([5.0, 4])"],
     section="Scoring a line",
     hints=[
         "The predictions are `y_hat = intercept + slope * x`, and the residuals `y - y_hat`.",
@@ -68,8 +69,8 @@ LINE_RSS = Exercise(
             "`y - y_hat ** 2` squares only the prediction. Put brackets around the residual.",
         ),
         mistake(
-            "`y - intercept + slope * x` adds the slope's part. Subtract the whole prediction: "
-            "`y - (intercept + slope * x)`.",
+            "`slope * x` has the wrong sign in these residuals. Subtract the whole prediction, in "
+            "brackets: `y - (intercept + slope * x)`.",
             no_brackets=lambda intercept, slope, x, y: np.sum((y - intercept + slope * x) ** 2),
         ),
     ],
@@ -117,6 +118,7 @@ FIT_LINE = Exercise(
             np.array([4.0, -1, 4, 2]), np.array([-9.0, -1, -6, -6])
         ),
     },
+    examples=["x=np.array([1.0, 2, 6]), y=np.array([3.0, 9, 12])"],
     forbids=("Linear", "LinearModel", "Polynomial", "LinearRegression"),
     section="Least squares",
     hints=[
@@ -140,7 +142,7 @@ FIT_LINE = Exercise(
         ),
         Mistake(
             added_the_slope,
-            "The slope is right. For the intercept, you added slope × mean of `x`. Subtract it.",
+            "The slope is right. This intercept adds slope × mean of `x`, and should subtract it.",
         ),
         mistake(
             "The slope is right. The mean of `y` is the line's height at the mean of `x`, and "

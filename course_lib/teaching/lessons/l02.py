@@ -32,8 +32,14 @@ BY_HAND = Exercise(
         "Each residual is the time in the table minus your prediction. It can be negative, or 0.",
     ],
     clues={
-        "predictions": "Put each delivery's distance into 3x + 2, in the order C, E, H.",
-        "residuals": "A residual is the time taken minus the prediction, and keeps its sign.",
+        "predictions": (
+            "For C, E and H, in that order, take x from the table's distance column, and work out "
+            "3x + 2."
+        ),
+        "residuals": (
+            "Each is the time in the table minus the prediction, so a wrong prediction makes its "
+            "residual wrong too."
+        ),
     },
     mistakes=[
         mistake(
@@ -133,12 +139,14 @@ CORRECTED = Exercise(
     ],
     clues={
         "small": (
-            "Add 2σ²p/n to its training MSE, where p counts its 2 predictors and the intercept."
+            "It is the training MSE plus 2σ²p/n. Here σ is 3, n is 50, and p counts the 2 "
+            "predictors and the intercept."
         ),
         "large": (
-            "Add 2σ²p/n to its training MSE, where p counts its 14 predictors and the intercept."
+            "It is the training MSE plus 2σ²p/n. Here σ is 3, n is 50, and p counts the 14 "
+            "predictors and the intercept."
         ),
-        "keep": "Add the optimism first. Then keep the model whose MSE is lower.",
+        "keep": "It is the model with the lower estimate, so it depends on both numbers.",
     },
     mistakes=[
         mistake(

@@ -46,6 +46,10 @@ TWO_ERRORS = Exercise(
         f"degree {degree}": answer(degree, *_wave(rng, train), *_wave(rng, test))
         for degree, train, test in [(2, 15, 25), (5, 22, 9), (3, 12, 12)]
     },
+    examples=[
+        "degree=1, x_train=np.array([0.0, 1, 2]), y_train=np.array([1.0, 5, 3]), "
+        "x_test=np.array([3.0, 4]), y_test=np.array([6.0, 3])"
+    ],
     section="Three fits to the same rows",
     hints=[
         "`cl.Polynomial(degree).fit(x, y)` gives a fitted model. Which rows may it learn from?",
@@ -55,8 +59,8 @@ TWO_ERRORS = Exercise(
     mistakes=[
         Mistake(
             refitted_on_test,
-            "You fitted a second model to the test rows, which makes them its training rows. "
-            "Fit once, and let that one model predict both sets.",
+            "The second number comes from a fit to the test rows, which makes them its training "
+            "rows. Fit once, and let that one model predict both sets.",
         ),
         mistake(
             "The model was fitted to the test rows. It may learn from the training rows only.",
@@ -125,13 +129,15 @@ def _probe_pull(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
     lent = y.copy()
     result = {"a line": answer(1, x, lent, 3), "degree 6": answer(6, x, y.copy(), 9)}
     result["the first row"] = answer(2, *_wave(rng, 9), 0)
-    return result | {"leaving y unchanged": np.array_equal(lent, y)}
+    # Adding 1 and taking it off again can change the last digit.
+    return result | {"leaving y unchanged": np.allclose(lent, y)}
 
 
 PULL = Exercise(
     name="pull",
     reference=pull,
     probe=_probe_pull,
+    examples=["degree=1, x=np.array([1.0, 2, 3, 4]), y=np.array([2.0, 6, 4, 8]), row=3"],
     section="The pull of one reading",
     hints=[
         "You need two fits: one to `y`, and one to a copy of `y` with that row raised by 1.",
@@ -139,6 +145,10 @@ PULL = Exercise(
         "`model.predict(x)[row]` is the prediction at that row. Subtract the old from the new.",
     ],
     clues={
+        "": (
+            "The pull compares two fits, one to `y` and one to the raised readings, by their "
+            "predictions at `x[row]`."
+        ),
         "leaving y unchanged": (
             "It changes the array `y` that it was given. Raise the row in `y.copy()` instead."
         ),
@@ -147,7 +157,8 @@ PULL = Exercise(
         Mistake(
             changed_y_first,
             "The result is 0, and `y` itself was changed. So both fits probably used the raised "
-            "reading. `raised = y` is only a second name for the same array: use `y.copy()`.",
+            "reading. Raise the row in `y.copy()`: a second name for `y`, or a slice of it, is "
+            "still the same array.",
         ),
         Mistake(
             changed_y,
@@ -155,8 +166,9 @@ PULL = Exercise(
             "instead.",
         ),
         mistake(
-            "This is always 0. Perhaps both predictions come from one fit, or both fits use the "
-            "same readings. Fit a second, separate model to the raised readings.",
+            "This is always 0, so the two predictions are the same. Print the readings that each "
+            "fit gets: they should differ at `row`. Each fit also needs its own `cl.Polynomial`, "
+            "because fitting a model again replaces its earlier fit.",
             never_refitted=lambda degree, x, y, row: 0.0,
         ),
         mistake(
@@ -164,8 +176,8 @@ PULL = Exercise(
             before_minus_after=lambda *given: -pull(*given),
         ),
         mistake(
-            "This is always 1, which is what you get by raising every reading, or by comparing "
-            "readings instead of predictions. Raise only `y[row]`, and compare the two fits.",
+            "This is always 1: the rise in the reading itself, or in a curve whose readings all "
+            "rise. The pull is the rise in the prediction at `x[row]`, when only `y[row]` rises.",
             raised_every_row=lambda degree, x, y, row: 1.0,
         ),
         mistake(

@@ -13,7 +13,8 @@ from course_lib.teaching.votes import Choice, Guess
 
 def rmse_using(columns: list[str], train: Any, held_out: Any) -> float:
     model = cl.Linear().fit(train[columns], train["mpg"])
-    return cl.rmse(held_out["mpg"], model.predict(held_out[columns]))
+    predicted = model.predict(held_out[columns])
+    return cl.rmse(held_out["mpg"], predicted)
 
 
 def refitted_on_held_out(columns: list[str], train: Any, held_out: Any) -> float:
@@ -35,7 +36,10 @@ RMSE_USING = Exercise(
     probe=_probe_rmse_using,
     examples=[
         '["weight"], pd.DataFrame({"weight": [1, 2], "year": [70, 75], "mpg": [30, 20]}), '
-        'pd.DataFrame({"weight": [3, 1], "year": [72, 80], "mpg": [17, 29]})'
+        'pd.DataFrame({"weight": [3, 1], "year": [72, 80], "mpg": [17, 29]})',
+        '["weight", "year"], '
+        'pd.DataFrame({"weight": [1, 2, 1], "year": [70, 70, 71], "mpg": [30, 20, 32]}), '
+        'pd.DataFrame({"weight": [2, 3], "year": [72, 70], "mpg": [25, 17]})',
     ],
     section="Two ways to be complex",
     hints=[
@@ -96,6 +100,7 @@ def _probe_razor(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
     tied = [30, 9, 6, 17, 4], [2, 2, 2.5, 2, 3.25]
     simplest_last = [11, 25, 7, 1], [20.5, 20, 23, 21.5]
     simplest_first = [3, 10, 6], [0.75, 0.25, 0.5]
+    equally_simple = [5, 3, 8, 3, 5, 3], [8, 9, 4, 4.5, 4.25, 7]
     return {
         f"{len(errors)} models and a tolerance of {tolerance}": answer(
             np.array(parameters), np.array(errors), tolerance
@@ -105,6 +110,7 @@ def _probe_razor(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
             (tied, (0.25, 0.5, 0.75)),
             (simplest_last, (0.25, 2)),
             (simplest_first, (0.375, 0.625)),
+            (equally_simple, (0.375, 0.75)),
         ]
         for tolerance in tolerances
     }
@@ -114,6 +120,18 @@ RAZOR = Exercise(
     name="razor",
     reference=razor,
     probe=_probe_razor,
+    # Few made-up calls tell one choice from another.
+    examples=[
+        "parameters=np.array([9, 2, 4]), errors=np.array([5.0, 8, 5.2]), tolerance=0.5",
+        "parameters=np.array([7, 2, 11, 4, 1]), errors=np.array([3.0, 4, 2, 6, 4.5]), tolerance=2",
+        "parameters=np.array([3, 8, 3, 3]), errors=np.array([9.0, 4, 4.5, 7]), tolerance=1",
+    ],
+    clues={
+        "": (
+            "Check it in three steps: the largest acceptable error, the models that are "
+            "acceptable, and the fewest parameters among those."
+        ),
+    },
     section="How much worse is acceptable?",
     hints=[
         "Calculate the largest acceptable error first. `errors.min()` is the lowest error.",
@@ -124,7 +142,7 @@ RAZOR = Exercise(
         mistake(
             "This always keeps the model with the lowest error. Find every model within the "
             "tolerance of it, and take the one with the fewest parameters.",
-            lowest_error=lambda parameters, errors, tolerance: razor(parameters, errors, 0),
+            lowest_error=lambda parameters, errors, tolerance: parameters[errors.argmin()],
         ),
         Mistake(
             first_acceptable,
@@ -144,7 +162,7 @@ RAZOR = Exercise(
         ),
         Mistake(
             limit_left_out,
-            "A model exactly on the limit is acceptable too. Use `<=` in place of `<`.",
+            "This leaves out a model that is exactly on the limit. “At most” is `<=`, not `<`.",
         ),
         Mistake(
             worst_acceptable,
@@ -191,8 +209,8 @@ KEEP = Exercise(
             took_the_lowest=lambda: {"baker": "E", "wholesaler": "E"},
         ),
         mistake(
-            "C is no better than B, but D and E are. Measure the wholesaler's 2 loaves from the "
-            "best model of all.",
+            "B is 5 loaves worse than the best model of all, and the wholesaler accepts only 2 "
+            "above the best.",
             section="Stopping at the first flat stretch",
             stopped_at_flat_stretch=lambda: keep() | {"wholesaler": "B"},
         ),
@@ -201,8 +219,8 @@ KEEP = Exercise(
             tolerance_unused=lambda: keep() | {"wholesaler": "E"},
         ),
         mistake(
-            "B and C have the same held-out error. C's lower training error does not matter, and "
-            "it has more parameters.",
+            "C is acceptable to the baker, but B has the same held-out error with fewer "
+            "parameters. Training error plays no part in the choice.",
             tie_to_the_better_fit=lambda: keep() | {"baker": "C"},
         ),
         mistake(

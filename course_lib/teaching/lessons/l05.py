@@ -50,6 +50,7 @@ BIAS_AND_VARIANCE = Exercise(
         "predictions that are too high": answer(rng.normal(9, 2, 20), 6.5),
         "predictions below zero, with repeats": answer(np.array([-3.0, -1, -3, 0.5]), -2.0),
     },
+    examples=["predictions=np.array([1.0, 3, 4, 12]), true_value=7.0"],
     section="The parts at one dose",
     hints=[
         "Both formulas need m, the mean prediction: `predictions.mean()`.",
@@ -139,6 +140,7 @@ AVERAGE_PARTS = Exercise(
         )
         for sets, points, sd in [(9, 4, 1.5), (5, 7, 0.4), (6, 6, 3.0)]
     },
+    examples=["table=np.array([[0.0, 6], [3, 6], [6, 9]]), truth=np.array([4.0, 4]), noise_sd=3"],
     section="The parts across all doses",
     hints=[
         "`table.mean(axis=0)` is the average fit, with one number for each column.",
@@ -163,8 +165,9 @@ AVERAGE_PARTS = Exercise(
         ),
         Mistake(
             variance_along_curves,
-            "`axis=1` measures how much each curve varies across x. Variance is how much the "
-            "training sets disagree at the same x: `axis=0`.",
+            "This variance runs along each row, as `axis=1` does, so it measures how much a curve "
+            "varies across x. It should measure how much the training sets disagree at the same "
+            "x: `axis=0`.",
         ),
         mistake(
             "The two parts are right, but a new row brings noise too: add σ².",
@@ -228,8 +231,8 @@ OUTLOOK = Exercise(
             forgot_the_noise=lambda: outlook() | {"error for 500": 1.0},
         ),
         mistake(
-            "You divided the noise by ten as well. It belongs to the new row, so more training "
-            "rows cannot make it smaller.",
+            "1.4 counts only a tenth of the noise floor. Noise belongs to the new row, so more "
+            "training rows cannot make it smaller. Only the variance is divided by ten.",
             noise_shrank=lambda: outlook() | {"error for 500": 1.4},
         ),
         mistake(

@@ -24,6 +24,7 @@ REDUCIBLE_SHARE = Exercise(
         f"RMSE {rmse} and noise SD {sd}": answer(rmse, sd)
         for rmse, sd in [(50, 40), (7.5, 2), (0.9, 0.6)]
     },
+    examples=["true_rmse=5, noise_sd=3"],
     section="A first attempt",
     hints=[
         "Square both numbers first. That gives the true error and the noise floor.",
@@ -33,7 +34,8 @@ REDUCIBLE_SHARE = Exercise(
     mistakes=[
         Mistake(
             nothing_squared,
-            "You cannot add or subtract RMSEs, only their squares. Square both numbers.",
+            "This is a share of the RMSE, and only squares can be added and subtracted. Square "
+            "both numbers, with `** 2`, before you subtract.",
         ),
         mistake(
             "You subtracted and then squared. Square each number first.",
@@ -94,6 +96,16 @@ BATCH_ERRORS = Exercise(
         f"{n} rows in batches of {size}": answer(*rng.normal(size=(2, n)), size)
         for n, size in [(12, 4), (23, 5), (7, 1), (11, 6)]
     },
+    examples=[
+        "y=np.array([3.0, 5, 2, 8, 4]), predicted=np.array([2.0, 2, 4, 4, 9]), size=2",
+        "y=np.array([3.0, 5, 2, 8, 4, 6]), predicted=np.array([2.0, 4, 4, 5, 7, 6]), size=3",
+    ],
+    clues={
+        "": (
+            "Batch 0 is rows `0:size`, batch 1 is rows `size:2 * size`, and so on. Each full batch "
+            "gives one MSE."
+        ),
+    },
     section="Test-data variation",
     hints=[
         "`len(y) // size` is the number of full batches: `//` divides and rounds down.",
@@ -108,8 +120,8 @@ BATCH_ERRORS = Exercise(
         ),
         Mistake(
             lost_the_last_batch,
-            "When the rows divide exactly, your last full batch is missing. `range` stops just "
-            "before its end value.",
+            "When the rows divide exactly, the last full batch is missing. A batch may end exactly "
+            "at `len(y)`, so there are `len(y) // size` of them.",
         ),
         Mistake(
             overlapping,

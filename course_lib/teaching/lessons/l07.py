@@ -14,7 +14,8 @@ from course_lib.teaching.votes import Choice
 
 def holdout_mse(model: Any, x: Floats, y: Floats, test: Rows) -> float:
     model.fit(np.delete(x, test), np.delete(y, test))
-    return cl.mse(y[test], model.predict(x[test]))
+    predicted = model.predict(x[test])
+    return cl.mse(y[test], predicted)
 
 
 def _scored(model: Any, x: Floats, y: Floats, fitted_to: Any, scored_on: Any) -> float:
@@ -44,6 +45,11 @@ HOLDOUT_MSE = Exercise(
     name="holdout_mse",
     reference=holdout_mse,
     probe=_probe_holdout_mse,
+    # The training rows lie exactly on a line.
+    examples=[
+        "cl.Linear(), x=np.array([1.0, 2, 3, 4, 5]), y=np.array([3.0, 9, 7, 9, 8]), "
+        "test=np.array([4, 1])"
+    ],
     section="Split, fit, score",
     hints=[
         "The training rows are what is left of `x` and of `y` after `test` is deleted from each.",
@@ -51,8 +57,8 @@ HOLDOUT_MSE = Exercise(
     ],
     mistakes=[
         mistake(
-            "The model saw the test rows. `np.delete` leaves `x` as it was and returns a copy, so "
-            "fit to what it returns.",
+            "The model was fitted to all the rows, so it saw the test rows. Fit it to the copies "
+            "that `np.delete` returns: `x` and `y` themselves stay whole.",
             fitted_on_all=lambda model, x, y, test: _scored(model, x, y, slice(None), test),
         ),
         mistake(
@@ -125,6 +131,17 @@ WIN_SHARE = Exercise(
     name="win_share",
     reference=win_share,
     probe=_probe_win_share,
+    examples=[
+        "cl.Polynomial(0), cl.Polynomial(1), x=np.arange(10.0), "
+        "y=np.array([4.0, 8, 3, 8, 9, 1, 3, 1, 3, 3]), splits=4"
+    ],
+    clues={
+        "": (
+            "Print the seed and both test MSEs in each round. The seeds run from 0 to "
+            "`splits - 1`, and both models get that round's `cl.HoldOut(0.3, seed)`. The share is "
+            "the wins divided by `splits`."
+        ),
+    },
     section="The luck of the split",
     hints=[
         "Loop over `range(splits)`, and count the seeds on which `first` wins.",
@@ -138,8 +155,8 @@ WIN_SHARE = Exercise(
         ),
         Mistake(counted_losses, "This is the share that `second` wins. The lower error wins."),
         mistake(
-            "Only the split with seed 0 is counted. Does each seed reach `cl.HoldOut`, and does "
-            "`return` come after the loop?",
+            "This is the result of the split with seed 0 alone. Every seed from 0 to `splits - 1` "
+            "must reach `cl.HoldOut`, and be counted before the `return`.",
             one_seed=lambda first, second, x, y, splits: win_share(first, second, x, y, 1),
         ),
         Mistake(seeds_from_one, "The seeds run from 1. Start them at 0, as `range(splits)` does."),

@@ -13,7 +13,7 @@ from course_lib.teaching.quiz import Question
 from course_lib.teaching.votes import Choice, Guess
 
 _READY_MADE = ("cross_validate", "error_curve", "cross_val_score", "cross_val_predict")
-_REFITTING = ("fit", "polyfit", "lstsq", "delete")
+_REFITTING = ("fit", "polyfit", "lstsq", "linregress", "delete")
 
 
 def _flats(rng: np.random.Generator, n: int) -> tuple[Floats, Floats]:
@@ -49,8 +49,16 @@ LOO_MSE = Exercise(
     probe=lambda answer, rng: {
         "a line": answer(cl.Linear(), *_flats(rng, 7)),
         "degree 2": answer(cl.Polynomial(2), *_flats(rng, 12)),
+        # The rents are integers too, so an array made with `zeros_like(y)` drops fractions.
         "repeated values": answer(
-            cl.Linear(), np.array([3.0, 1, 3, 6, 2]), np.array([4.0, 2, 7, 7, 1])
+            cl.Linear(), np.array([3.0, 1, 3, 6, 2]), np.array([4, 2, 7, 7, 1])
+        ),
+    },
+    examples=["cl.Linear(), x=np.array([1.0, 2, 3]), y=np.array([2, 6, 5])"],
+    clues={
+        "": (
+            "Each round should give one error: `y[row]` minus the prediction for that row, from a "
+            "fit to all the other rows. The result is the mean of their squares."
         ),
     },
     forbids=_READY_MADE,
@@ -63,8 +71,8 @@ LOO_MSE = Exercise(
     mistakes=[
         Mistake(
             left_nothing_out,
-            "This is the training error: every fit saw every row. `np.delete` leaves `x` as it "
-            "was and returns a copy, so fit to what it returns.",
+            "This is the training error: each row is predicted by a fit that saw it. In each "
+            "round, fit to the copies that `np.delete` returns: `x` and `y` themselves stay whole.",
         ),
         mistake(
             "Each fit is scored on all the rows, most of which it has seen. Keep only the error at "
@@ -81,12 +89,13 @@ LOO_MSE = Exercise(
             added_up=lambda model, x, y: len(y) * loo_mse(model, x, y),
         ),
         mistake(
-            "Only the first row's error is counted. Is `return` inside the loop?",
+            "Only the first row's error is counted. Each round must use its own row, and `return` "
+            "must come after the loop.",
             first_row_only=lambda *given: float(_all_residuals(*given)[0, 0] ** 2),
         ),
         mistake(
-            "Only the last row's error is counted. Keep every error: start the list before the "
-            "loop, and `append` inside it.",
+            "Only the last row's error is counted. The list must start before the loop, gain one "
+            "error in each round, and be used whole at the end.",
             last_row_only=lambda *given: float(_all_residuals(*given)[-1, -1] ** 2),
         ),
         mistake(
@@ -161,6 +170,7 @@ LINE_LOO_MSE = Exercise(
     name="line_loo_mse",
     reference=line_loo_mse,
     probe=_probe_line_loo_mse,
+    examples=["x=np.array([1.0, 2, 3]), y=np.array([2.0, 6, 5])"],
     forbids=_READY_MADE,
     section="One fit is enough",
     hints=[
@@ -170,9 +180,11 @@ LINE_LOO_MSE = Exercise(
         "Divide each residual by 1 minus its leverage. Then square, and then take the mean.",
     ],
     clues={
-        "fitting only once": (
-            "It refits for each row. Fit one line to all the rows, and use the leverages."
+        "": (
+            "Print each step: the residuals e, the leverages h, and e / (1 − h). A line's "
+            "leverages always add up to 2."
         ),
+        "fitting only once": "It refits for each row. Fit one line, and use the leverages.",
     },
     mistakes=[
         mistake(
@@ -252,7 +264,7 @@ PLAN = Exercise(
         ),
         mistake(
             "The identity needs least squares on fixed predictors. A neural network is not linear "
-            "in its parameters, so it needs the loop.",
+            "in its parameters. How long would the loop take for photos?",
             any_model_has_the_identity=lambda: plan() | {"photos": "identity"},
         ),
         mistake(

@@ -22,6 +22,7 @@ POOLED_MSE = Exercise(
         f"{len(sizes)} folds": answer(rng.uniform(10, 50, len(sizes)), np.array(sizes))
         for sizes in ([3, 2], [8, 5, 7, 4], [1, 6, 6])
     },
+    examples=["fold_mse=np.array([25.0, 50]), sizes=np.array([3, 2])"],
     section="Pool the errors",
     hints=[
         "A fold's size times its MSE is the sum of its squared errors.",
@@ -82,7 +83,8 @@ def _probe_kfold_mse(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
     return {
         "a line in 3 folds": answer(cl.Linear(), *world.sample(23, seed=rng), 3, 4),
         "degree 2 in 5 folds": answer(cl.Polynomial(2), *world.sample(18, seed=rng), 5, 7),
-        "repeated values in 2 folds": answer(cl.Linear(), x.round(), y.round(1), 2, 1),
+        # An array made with `zeros_like(y)` drops the fractions of these predictions.
+        "whole numbers in 2 folds": answer(cl.Linear(), x.round(), (9 * y).astype(int), 2, 1),
     }
 
 
@@ -91,7 +93,14 @@ KFOLD_MSE = Exercise(
     reference=kfold_mse,
     probe=_probe_kfold_mse,
     # Degree 0 predicts the training rows' mean, which can be worked out by hand.
-    examples=["cl.Polynomial(0), np.arange(5.0), np.array([1.0, 9, 2, 5, 11]), K=2, seed=1"],
+    examples=["cl.Polynomial(0), np.arange(5.0), np.array([1, 9, 2, 5, 11]), K=2, seed=1"],
+    clues={
+        "": (
+            "Check each step. The folds come from the question's two calls. A fold's fit gets all "
+            "the other rows and no more, and its predictions belong with `y[fold]`. Every row's "
+            "squared error counts once."
+        ),
+    },
     forbids=("cross_validate", "error_curve", "cross_val_score", "cross_val_predict"),
     section="Three folds by hand",
     hints=[
@@ -118,7 +127,8 @@ KFOLD_MSE = Exercise(
         ),
         Mistake(
             never_shuffled,
-            "The folds are in table order. Shuffle the row numbers before cutting them.",
+            "The folds are in table order. Cut the shuffled row numbers that `permutation` "
+            "returns, and use those to pick the rows.",
             section="Shuffle first",
         ),
         mistake(
@@ -167,6 +177,11 @@ def took_the_root() -> dict[str, float]:
     return right | {"mse": right["mse"] ** 0.5}
 
 
+def five_folds() -> dict[str, float]:
+    result = cl.cross_validate(cl.Polynomial(2), *_weight_and_mpg(), cl.KFold(5))
+    return by_weight() | {"mse": result.mse}
+
+
 def kept_the_last_fit() -> dict[str, float]:
     right, (x, y) = by_weight(), _weight_and_mpg()
     *_, (train, _) = cl.KFold(10).split(x)
@@ -184,13 +199,17 @@ BY_WEIGHT = Exercise(
     ],
     clues={
         "degree": (
-            "Take the degree with the lowest cross-validated MSE. The candidates start at degree 0."
+            "It is the degree with the lowest `.cv_mse` when `weight` predicts `mpg`. The "
+            "candidates are degrees 0 to 6, so position 0 is degree 0."
         ),
         "mse": (
             "It is the lowest of the curve's `.cv_mse`, for weight, on the folds of "
             "`cl.KFold(10, seed=0)`."
         ),
-        "mpg": "Refit the best degree to all the cars, and predict at a weight of 5000.",
+        "mpg": (
+            "It is the prediction at 5000, from the best degree fitted to the `weight` and `mpg` "
+            "of all the cars. A wrong degree makes it wrong too."
+        ),
     },
     mistakes=[
         mistake(
@@ -203,9 +222,11 @@ BY_WEIGHT = Exercise(
             quoted_training_error=lambda: _judged_by_training_error(int(by_weight()["degree"])),
         ),
         Mistake(took_the_root, "The error given is the RMSE. The task asks for the MSE."),
+        Mistake(five_folds, "This is the MSE on five folds. Use those of `cl.KFold(10, seed=0)`."),
         Mistake(
             kept_the_last_fit,
-            "The prediction comes from the last fold's model. Refit to all the cars.",
+            "This prediction is not that of the best degree fitted to all the cars. It is close to "
+            "that of the last fold's fit, which leaves a tenth of them out.",
         ),
     ],
 )

@@ -54,7 +54,7 @@ CHOOSE_AND_TEST = Exercise(
     reference=choose_and_test,
     probe=_probe_choice,
     examples=[
-        "[0, 1], train=(np.array([0.0, 2]), np.array([1.0, 5])), "
+        "[1, 0], train=(np.array([0.0, 2]), np.array([1.0, 5])), "
         "validation=(np.array([1.0, 3]), np.array([4.0, 7])), "
         "test=(np.array([0.0, 4]), np.array([3.0, 5]))",
         "[0, 1], train=(np.array([0.0, 2]), np.array([1.0, 5])), "
@@ -74,7 +74,7 @@ CHOOSE_AND_TEST = Exercise(
         ),
         Mistake(
             chose_on_training,
-            "The training rows chose, and they always prefer the highest degree. Let the "
+            "This always chooses the highest degree, as scoring on the training rows does. Let the "
             "validation rows choose.",
         ),
         Mistake(
@@ -142,6 +142,19 @@ ONE_SE_CHOICE = Exercise(
     name="one_se_choice",
     reference=one_se_choice,
     probe=_probe_rule,
+    # Few made-up tables notice a limit that is a little off. This one's is 40 + 8 / √4.
+    examples=[
+        "np.array([[44.0, 45, 44, 44], [43, 44, 44, 44], [50, 46, 52, 48], [28, 44, 44, 44], "
+        "[41, 40, 42, 41]])",
+        "np.array([[4.0, 6], [9, 7], [5, 6]])",
+        "np.array([[9.0, 7], [6, 8], [2, 4]])",
+    ],
+    clues={
+        "": (
+            "Check it in three steps: each model's mean, the limit (the lowest mean plus that "
+            "model's standard error), and the first position whose mean is within the limit."
+        ),
+    },
     section="When the mock exam is too close to call",
     hints=[
         "`fold_mse.mean(axis=1)` gives one mean for each model, and `np.argmin` finds the lowest.",
@@ -150,8 +163,8 @@ ONE_SE_CHOICE = Exercise(
     ],
     mistakes=[
         mistake(
-            "This is the model with the lowest error. The rule then looks for a simpler one within "
-            "a standard error of it.",
+            "This is always the model with the lowest error. The rule keeps the first model whose "
+            "mean is within a standard error of that one's, even if its error is higher.",
             lowest_error=lambda fold_mse: _within(fold_mse, 0)[0],
         ),
         mistake(
@@ -174,7 +187,8 @@ ONE_SE_CHOICE = Exercise(
             averaged_over_models=lambda fold_mse: one_se_choice(fold_mse.T),
         ),
         mistake(
-            "The limit is a little too low. Did you give `ddof=1` to `std`?",
+            "The limit is a little too low, as when the SD has no `ddof=1`. The standard error is "
+            "`std(ddof=1)` of the best model's folds, divided by √K.",
             no_ddof=lambda fold_mse: _within(fold_mse, (1 - 1 / fold_mse.shape[1]) ** 0.5)[0],
         ),
         mistake(
