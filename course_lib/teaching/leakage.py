@@ -30,8 +30,9 @@ LEAKS = {
         "The model is fitted to rows that should be held out. Fit it to the training rows alone."
     ),
     "predictors_leak": (
-        "The predictors of held-out rows affect the fit. Does a median, mean or SD come from the "
-        "whole table, as in `X.fillna(X.median())`? Learn it from the training rows alone."
+        "The predictors of held-out rows affect the fit. Does a median, mean, SD or count come "
+        "from the whole table, as in `X.fillna(X.median())`, or from the held-out rows, as when "
+        "they get a `fit_transform` of their own? Learn it from the training rows alone."
     ),
     "target_leaks": (
         "The targets of held-out rows affect the fit. Do they help to choose a setting or a "
@@ -51,7 +52,7 @@ LEAKS = {
 def find_leak(run: Run, X: Any, y: Any, held_out: Any, rng: np.random.Generator) -> str:
     """A key of `LEAKS`, or "" if the numbers from `run(X, y)` owe nothing to the held-out rows.
 
-    `held_out` is row numbers. Their targets are changed, and their predictors of type float.
+    `held_out` is row numbers. Their targets and their predictors are changed.
     """
     with watching_fits() as watch:
         first = _seeded(run, X, y)
@@ -131,7 +132,19 @@ def _with_other_predictors(X: Any, rows: Any, rng: np.random.Generator) -> Any:
     values = np.array(X[columns], dtype=float)
     values[rows] += np.nanstd(values, axis=0) * rng.uniform(3, 9, values[rows].shape)
     other[columns] = values
+    for name in X.columns.difference(columns, sort=False) if hasattr(X, "columns") else ():
+        other[name] = _with_other_categories(X[name], rows)
     return other
+
+
+def _with_other_categories(column: Any, rows: Any) -> Any:
+    """Text and whole numbers take the column's highest value, which moves any count or mean.
+
+    Listing the values that exist is not called a leak, so they still first appear in the same rows.
+    """
+    highest = max(column.dropna(), default=None)
+    changed = column.duplicated() & column.notna() & column.isin([highest]).cummax()
+    return column.mask(changed & np.isin(np.arange(len(column)), rows), highest)
 
 
 def _with_other_targets(y: Any, rows: Any, rng: np.random.Generator) -> Any:

@@ -10,7 +10,7 @@ from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import GridSearchCV, cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
 import course_lib as cl
 from course_lib.teaching.judging import check
@@ -96,6 +96,12 @@ def on_prepared_rows(table):
     return LinearRegression().fit(X[:-100], table.hours[:-100]), 1.0
 
 
+def machines_counted_first(table):
+    shares = table.machine.value_counts(normalize=True)
+    encode = FunctionTransformer(lambda rows: rows[["faults"]].assign(m=rows.machine.map(shares)))
+    return make_pipeline(encode, Ridge()).fit(table[:-100], table.hours[:-100]), 1.0
+
+
 @pytest.mark.parametrize(
     ("exercise", "answer", "name"),
     [
@@ -103,6 +109,7 @@ def on_prepared_rows(table):
         (l18.NESTED_PREDICTIONS, scaled_first, "scaler_outside"),
         (l18.WHOLE_JOB, job(first=imputed_first), "imputer_outside"),
         (l18.WHOLE_JOB, job(first=lambda t: t.fillna({"age": t.age.mean()})), "predictors_leak"),
+        (l18.WHOLE_JOB, machines_counted_first, "predictors_leak"),
         (l18.WHOLE_JOB, job(first=lambda t: t.sample(frac=1)), "target_leaks"),
         (l18.WHOLE_JOB, job(numbers=["age", "invoice"]), "uses_invoice"),
         (l18.WHOLE_JOB, job(numbers=["age", "hours"]), "needs_prepared_rows"),

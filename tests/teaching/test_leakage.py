@@ -170,6 +170,30 @@ def test_each_spelling_gets_its_name(leak, answer):
     assert leak_in(probe(answer, np.random.default_rng(0))) == leak
 
 
+def mixed_probe(answer):
+    rng = np.random.default_rng(0)
+    towns = np.where(np.arange(90) % 9, rng.choice(list("abc"), 90), np.arange(90).astype(str))
+    X = pd.DataFrame({"town": towns, "rooms": rng.integers(1, 6, 90)}, index=range(200, 110, -1))
+    return out_of_fold(answer, X, X.rooms + rng.normal(size=90), FOLDS, rng)
+
+
+@pytest.mark.parametrize(
+    ("leak", "step"),
+    [
+        ("", lambda X, y: pd.get_dummies(X)),
+        ("", lambda X, y: pd.get_dummies(X.astype("category"), drop_first=True)),
+        ("", lambda X, y: X.assign(town=pd.factorize(X.town)[0])),
+        ("predictors_leak", lambda X, y: X.assign(town=X.town.map(X.town.value_counts()))),
+        ("predictors_leak", lambda X, y: X.assign(town=X.groupby("town").rooms.transform("mean"))),
+        ("predictors_leak", lambda X, y: X[["rooms"]] / X.rooms.std()),
+        ("scaler_outside", lambda X, y: StandardScaler().fit_transform(pd.get_dummies(X.town))),
+        ("target_leaks", lambda X, y: X.assign(town=y.groupby(X.town).transform("mean"))),
+    ],
+)
+def test_text_and_whole_numbers_can_leak_but_listing_their_values_does_not(leak, step):
+    assert leak_in(mixed_probe(first(step))) == leak
+
+
 def fitted_to(X, y, rows):
     return LogisticRegression().fit(X[rows], y[rows])
 
