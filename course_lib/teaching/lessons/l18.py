@@ -8,10 +8,21 @@ import course_lib as cl
 from course_lib.data.businesses import deliveries
 from course_lib.stats.inputs import Floats
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
-from course_lib.teaching.leakage import LEAKS, out_of_fold_on_both
+from course_lib.teaching.judging import SINGLE_PRECISION
 from course_lib.teaching.quiz import Question
 from course_lib.teaching.votes import Choice, Guess
 from course_lib.teaching.whole_job import WHOLE_JOB
+from course_lib.teaching.wrong_steps import (
+    RIDGE_FAULTS,
+    SEARCH_FAULTS,
+    by_recipe,
+    other_search,
+    ridge_fault,
+    search_fault,
+    watched,
+)
+
+RIDGE_TOLERANCE = 2e-3  # either convention for the SD passes
 
 
 def ridge_predictions(X: Any, y: Any, folds: Any) -> Any:
@@ -49,16 +60,18 @@ def _probe_ridge(answer: Any, rng: np.random.Generator) -> Any:
         table["kg"] = table["kg"] ** 3 / 400  # so that the mean is far from the median
         return table.drop(columns="minutes"), table["minutes"], list(cl.KFold(3).split(table))
 
-    return out_of_fold_on_both(answer, call(150), call(90), rng)
+    return by_recipe(
+        answer, ridge_predictions, (call(150), call(90)), rng, ridge_fault, RIDGE_TOLERANCE
+    )
 
 
 RIDGE_PREDICTIONS = Exercise(
     name="ridge_predictions",
     reference=ridge_predictions,
     probe=_probe_ridge,
-    findings=LEAKS,
+    findings=RIDGE_FAULTS,
     properties=np.ravel,
-    tolerance=2e-3,
+    tolerance=RIDGE_TOLERANCE,
     section="One object for all the steps",
     hints=[
         "A pipeline can be a step of another. The numbers need two steps: "
@@ -68,23 +81,21 @@ RIDGE_PREDICTIONS = Exercise(
     ],
     clues={
         "": (
-            "Return one prediction for each row. The model needs `km`, `kg` and one column for "
-            "each vehicle, with none dropped. Check `alpha=10` and `cv=folds` too."
+            "In each fold, the question's three scikit-learn steps are fitted to the `train` rows. "
+            "The `test` rows then go through those same fitted steps, to give their predictions."
         )
     },
     mistakes=[
         mistake(
-            '`SimpleImputer` fills blanks with the mean unless you say `strategy="median"`.',
+            RIDGE_FAULTS["filled_with_the_mean"],
             filled_with_the_mean=lambda X, y, folds: _ridge(X, y, folds, fill="mean"),
         ),
         mistake(
-            "The numbers are not standardised, so the penalty depends on their units. Add a "
-            "`StandardScaler` after the imputer.",
+            RIDGE_FAULTS["not_standardised"],
             not_standardised=lambda X, y, folds: _ridge(X, y, folds, scale="none"),
         ),
         mistake(
-            "There is no leak, but the vehicle's columns are standardised too. For this task, "
-            "put the scaler in the part for numbers.",
+            RIDGE_FAULTS["standardised_everything"],
             standardised_everything=lambda X, y, folds: _ridge(X, y, folds, scale="all"),
         ),
     ],
@@ -124,7 +135,9 @@ def _probe_nested(answer: Any, rng: np.random.Generator) -> Any:
         return X, y, list(cl.KFold(2).split(X))
 
     # Few neighbours win on the first table, and many on the second.
-    return out_of_fold_on_both(answer, call(140, signal=1), call(120, signal=0), rng)
+    tasks = call(140, signal=1), call(120, signal=0)
+    result = by_recipe(answer, nested_predictions, tasks, rng, search_fault, SINGLE_PRECISION)
+    return result if isinstance(result, str) else other_search(watched(answer, *tasks[1])) or result
 
 
 def lost_the_scaler(X: Any, y: Any, folds: Any) -> Any:
@@ -140,14 +153,7 @@ NESTED_PREDICTIONS = Exercise(
     name="nested_predictions",
     reference=nested_predictions,
     probe=_probe_nested,
-    findings=LEAKS
-    | {
-        "scaler_outside": (
-            "The scaler is fitted before the search cuts its three folds, so it learns from rows "
-            "that are then held out. Join the scaler and the model in a pipeline, and give that "
-            "pipeline to the search."
-        )
-    },
+    findings=SEARCH_FAULTS,
     properties=np.ravel,
     section="Search for the settings",
     hints=[
@@ -156,17 +162,15 @@ NESTED_PREDICTIONS = Exercise(
         '"model__n_neighbors", with two underscores.',
         "A search is a model. Give the search itself to `cross_val_predict`, without fitting it.",
     ],
-    clues={"": "Keep the colleague's grid, `cv=3` and scoring. Return a prediction for each row."},
+    clues={
+        "": (
+            "In each of `folds`, the whole search runs on the training rows: the scaler and then "
+            "the model, with 3 and 30 neighbours, `cv=3` and the MSE. Its winner, scaler included, "
+            "is fitted to all those rows, and predicts the held-out rows."
+        )
+    },
     mistakes=[
-        Mistake(
-            never_searched,
-            "These come from the default of 5 neighbours. Give `cross_val_predict` the search, "
-            "not the pipeline inside it.",
-        ),
-        Mistake(
-            lost_the_scaler,
-            "The leaks are gone, but so is the scaler. Put it in a pipeline, inside the search.",
-        ),
+        Mistake(each, SEARCH_FAULTS[each.__name__]) for each in (never_searched, lost_the_scaler)
     ],
 )
 
@@ -174,9 +178,10 @@ NESTED_PREDICTIONS = Exercise(
 def importance(model: Any, X: Floats, y: Floats, column: int, order: Any) -> float:
     shuffled = X.copy()
     shuffled[:, column] = X[order, column]
-    before = np.mean((y - model.predict(X)) ** 2)
-    after = np.mean((y - model.predict(shuffled)) ** 2)
-    return float(after - before)
+    predicted_before, predicted_after = model.predict(X), model.predict(shuffled)
+    mse_before = np.mean((y - predicted_before) ** 2)
+    mse_after = np.mean((y - predicted_after) ** 2)
+    return float(mse_after - mse_before)
 
 
 def _probe_importance(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
@@ -223,7 +228,10 @@ IMPORTANCE = Exercise(
     ],
     clues={
         "leaving X as it was": "Shuffle a copy: `shuffled = X.copy()`.",
-        "": "After the shuffle, row `i` should hold the value that row `order[i]` had in `column`.",
+        "": (
+            "Both MSEs use the model as it was given, and `y` in its own order. The two tables "
+            "differ only in `column`, where row `i` gets the value that row `order[i]` had."
+        ),
     },
     # The model predicts the sum of the two columns.
     examples=[
@@ -238,8 +246,8 @@ IMPORTANCE = Exercise(
         ),
         Mistake(
             never_copied,
-            "`X` itself is shuffled, so both MSEs come from the same table. `shuffled = X` makes "
-            "no copy: use `X.copy()`.",
+            "`X` itself is shuffled, and the result is always 0. Shuffle `X.copy()`, so that the "
+            "two MSEs come from different tables. `shuffled = X` makes no copy.",
         ),
         Mistake(rise_in_rmse, "This is the rise in the RMSE. Use the MSE, with no square root."),
         Mistake(

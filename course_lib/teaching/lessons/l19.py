@@ -7,9 +7,11 @@ import numpy as np
 import course_lib as cl
 from course_lib.stats.inputs import Floats
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
-from course_lib.teaching.leakage import LEAKS, out_of_fold_on_both
 from course_lib.teaching.quiz import Question
 from course_lib.teaching.votes import Choice, Guess
+from course_lib.teaching.wrong_steps import OVERSAMPLING_FAULTS, by_recipe, oversampling_fault
+
+SOLVER_TOLERANCE = 0.01  # the fit's search stops near the best parameters, not at them
 
 
 def _customers(rng: np.random.Generator, n: int) -> tuple[Any, Floats]:
@@ -22,8 +24,8 @@ def _customers(rng: np.random.Generator, n: int) -> tuple[Any, Floats]:
 
 def precision_and_recall(y: Any, p: Floats, threshold: float) -> tuple[float, float]:
     said_yes = p >= threshold
-    found = np.sum(said_yes & (y == 1))
-    return found / np.sum(said_yes), found / np.sum(y == 1)
+    true_positives = said_yes & (y == 1)
+    return true_positives.sum() / said_yes.sum(), true_positives.sum() / np.sum(y == 1)
 
 
 PRECISION_AND_RECALL = Exercise(
@@ -33,7 +35,15 @@ PRECISION_AND_RECALL = Exercise(
         f"threshold {threshold}": answer(*_customers(rng, n), threshold)
         for n, threshold in [(30, 0.5), (45, 0.2), (60, 0.75)]
     },
-    forbids=("precision_score", "recall_score", "precision_recall_fscore_support"),
+    forbids=(
+        "precision_score",
+        "recall_score",
+        "precision_recall_fscore_support",
+        "confusion_matrix",
+    ),
+    examples=[
+        "y=np.array([1, 0, 1, 1, 1, 0]), p=np.array([0.9, 0.8, 0.5, 0.4, 0.3, 0.1]), threshold=0.5"
+    ],
     section="Two ways to be wrong",
     hints=[
         "`p >= threshold` is a mask of the rows where you say yes. `np.sum` counts a mask.",
@@ -50,6 +60,15 @@ PRECISION_AND_RECALL = Exercise(
             left_out_the_threshold=lambda y, p, at: precision_and_recall(y, p, at + 1e-9),
         ),
         mistake(
+            "The second number is the true positives' share of all the rows. Recall is their "
+            "share of the rows where `y` is 1. If you count with a mask, use its `sum`, not its "
+            "`len`.",
+            recall_of_all_rows=lambda y, p, at: (
+                precision_and_recall(y, p, at)[0],
+                np.mean((p >= at) & (y == 1)),
+            ),
+        ),
+        mistake(
             "The first number is the accuracy. Precision uses only the rows where you said yes.",
             gave_accuracy=lambda y, p, at: (
                 np.mean((p >= at) == y),
@@ -62,7 +81,8 @@ PRECISION_AND_RECALL = Exercise(
 
 def my_log_loss(y: Any, p: Floats) -> float:
     given_to_what_happened = np.where(y == 1, p, 1 - p)
-    return float(np.mean(-np.log(given_to_what_happened)))
+    losses = -np.log(given_to_what_happened)
+    return float(np.mean(losses))
 
 
 def _probe_score(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
@@ -74,6 +94,8 @@ MY_LOG_LOSS = Exercise(
     reference=my_log_loss,
     probe=_probe_score,
     forbids=("log_loss",),
+    # These losses are in the lesson's table.
+    examples=["y=np.array([1, 0, 0]), p=np.array([0.9, 0.5, 0.9])"],
     section="Score the probabilities",
     hints=[
         "A row with y = 1 got the probability `p`. A row with y = 0 got `1 - p`.",
@@ -106,8 +128,8 @@ MY_LOG_LOSS = Exercise(
 
 def my_auc(y: Any, p: Floats) -> float:
     yes, no = p[y == 1], p[y == 0]
-    wins = [np.mean(each > no) + np.mean(each == no) / 2 for each in yes]
-    return float(np.mean(wins))
+    share_won_by_each_yes = [np.mean(each > no) + np.mean(each == no) / 2 for each in yes]
+    return float(np.mean(share_won_by_each_yes))
 
 
 MY_AUC = Exercise(
@@ -115,6 +137,7 @@ MY_AUC = Exercise(
     reference=my_auc,
     probe=_probe_score,
     forbids=("roc_auc_score", "roc_curve"),
+    examples=["y=np.array([0, 1, 0, 0, 1, 0]), p=np.array([0.2, 0.4, 0.4, 0.7, 0.9, 0.1])"],
     section="Score the order",
     hints=[
         "Separate the probabilities: `p[y == 1]` and `p[y == 0]`.",
@@ -133,6 +156,10 @@ MY_AUC = Exercise(
         mistake(
             "This counts the pairs in the wrong order. The yes row should have the higher p.",
             reversed_order=lambda y, p: 1 - my_auc(y, p),
+        ),
+        mistake(
+            "This compares each yes row with all the rows. Compare it only with the no rows.",
+            against_all_rows=lambda y, p: np.mean(1 + np.sign(p[y == 1, None] - p)) / 2,
         ),
         mistake(
             "This compares each yes row with only one no row, as `zip` does. Compare it with "
@@ -173,16 +200,17 @@ def _probe_honest(answer: Any, rng: np.random.Generator) -> Any:
         X, y = rng.normal(size=(n, 60)), (rng.permutation(n) < n // 4).astype(int)
         return X, y, list(cl.StratifiedKFold(3).split(X, y))
 
-    return out_of_fold_on_both(answer, call(120), call(90), rng)
+    tasks = call(120), call(90)
+    return by_recipe(answer, honest_probabilities, tasks, rng, oversampling_fault, SOLVER_TOLERANCE)
 
 
 HONEST_PROBABILITIES = Exercise(
     name="honest_probabilities",
     reference=honest_probabilities,
     probe=_probe_honest,
-    findings=LEAKS,
+    findings=OVERSAMPLING_FAULTS,
     properties=np.ravel,
-    tolerance=0.01,
+    tolerance=SOLVER_TOLERANCE,
     section="Copying the rare rows",
     hints=[
         "A pipeline cannot add rows, so write the loop: `for train, test in folds`.",
@@ -191,22 +219,19 @@ HONEST_PROBABILITIES = Exercise(
     ],
     clues={
         "": (
-            "Return one probability for each original row: `predict_proba(...)[:, 1]`. In each "
-            "fold, fit to each yes training row four times, and to each no training row once. "
-            "Copy the rows first, and then select the columns."
+            "In each fold, the selector and the model are fitted to the `train` rows of `X` and "
+            "`y`, with four of each yes row. Each `test` row then keeps the same five columns, "
+            "and gets the model's probability of yes, from `predict_proba`."
         )
     },
     mistakes=[
-        Mistake(
-            never_oversampled,
-            "There is no leak, but nothing is oversampled. Repeat each fold's yes training rows.",
-        ),
+        Mistake(never_oversampled, OVERSAMPLING_FAULTS["never_oversampled"]),
         mistake(
-            "These are the probabilities of no. Take column 1 of `predict_proba`.",
+            OVERSAMPLING_FAULTS["gave_no"],
             gave_no=lambda X, y, folds: 1 - honest_probabilities(X, y, folds),
         ),
         mistake(
-            "`predict` gives 0 or 1. For probabilities, use `predict_proba(...)[:, 1]`.",
+            OVERSAMPLING_FAULTS["gave_labels"],
             gave_labels=lambda X, y, folds: 1.0 * (honest_probabilities(X, y, folds) > 0.5),
         ),
     ],
