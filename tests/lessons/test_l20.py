@@ -7,6 +7,8 @@ from sklearn.metrics import brier_score_loss, roc_auc_score
 from sklearn.model_selection import GroupKFold, train_test_split
 
 import course_lib as cl
+from course_lib.teaching.judging import Outcome, check
+from course_lib.teaching.lessons import l20
 from tests.lessons.harness import reruns, run
 
 
@@ -27,6 +29,14 @@ OTHER_ANSWERS = {
 def gaps(y, p):
     share, mean = calibration_curve(y, p, n_bins=10, strategy="quantile")
     return mean - share
+
+
+def test_a_gap_without_its_sign_never_passes():
+    def unsigned(*given):
+        return abs(l20.calibration_gap(*given))
+
+    outcomes = {check(l20.CALIBRATION_GAP, unsigned, seed).outcome for seed in range(10)}
+    assert outcomes == {Outcome.WRONG}
 
 
 def test_the_cost_threshold_is_cheaper_and_less_accurate_than_a_half():

@@ -1,11 +1,15 @@
 """Lesson 22: right answers written another way, and the prose's claims over many seeds."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeRegressor
 
 import course_lib as cl
+from course_lib.teaching.judging import Outcome, check
+from course_lib.teaching.lessons import l22
 from tests.lessons.harness import reruns, run
 
 
@@ -21,6 +25,15 @@ OTHER_ANSWERS = {
     "backtest": backtest,
     "next_steps": {"app": "Experiment", "ovens": "repair", "taxis": "refit", "shop": "keep"},
 }
+
+
+def test_a_backtest_may_not_assume_that_the_rows_are_in_order():
+    def by_position(model, x, y, month):
+        edges = np.cumsum(np.unique(month, return_counts=True)[1])
+        pairs = pairwise(edges)
+        return [cl.rmse(y[a:b], model.fit(x[:a], y[:a]).predict(x[a:b])) for a, b in pairs]
+
+    assert check(l22.BACKTEST, by_position).outcome is Outcome.WRONG
 
 
 def test_only_the_error_alarm_rings_for_just_the_harmful_months():

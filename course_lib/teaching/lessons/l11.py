@@ -66,7 +66,7 @@ HONEST_MSE = Exercise(
     mistakes=[
         Mistake(
             picked_on_all_rows,
-            "You choose inside the loop, but from all the rows, so the leak is still there. Give "
+            "The columns are chosen from all the rows, so the leak is still there. Give "
             "`strongest` the training rows only.",
         ),
         Mistake(
@@ -85,7 +85,8 @@ HONEST_MSE = Exercise(
 def leaked_share(groups: Rows, splits: Iterable[Split]) -> float:
     familiar: list[bool] = []
     for train, held_out in splits:
-        familiar.extend(np.isin(groups[held_out], groups[train]))
+        is_leaked = np.isin(groups[held_out], groups[train])
+        familiar.extend(is_leaked)
     return float(np.mean(familiar))
 
 
@@ -158,8 +159,8 @@ LEAKED_SHARE = Exercise(
         ),
         Mistake(
             compared_row_numbers,
-            "This is always 0. Perhaps you compared row numbers, which are never on both sides. "
-            "Compare their groups, `groups[held_out]` and `groups[train]`.",
+            "This is always 0, so no row is ever counted as leaked. A row number is never on both "
+            "sides, but a group can be: count where `groups[held_out]` is in `groups[train]`.",
         ),
         Mistake(
             counted_groups,

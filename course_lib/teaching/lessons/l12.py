@@ -63,8 +63,8 @@ MSE_INTERVAL = Exercise(
         ),
         Mistake(
             spread_of_residuals,
-            "This is the spread of the errors. The MSE is a mean of squared errors, so take the SD "
-            "of `losses`.",
+            "This comes from the spread of the errors, or from their RMSE. The MSE is a mean of "
+            "squared errors, so take the SD of `losses`.",
         ),
         mistake(
             "This divides the variance of `losses` by √n. A standard error starts from their SD.",
@@ -77,8 +77,7 @@ MSE_INTERVAL = Exercise(
             no_root=lambda y, predicted: _with_error(y, predicted, lambda sd, n: sd**2 / n),
         ),
         mistake(
-            "You took the square root of the SD too. Take the root of n alone, and divide the SD "
-            "by it.",
+            "This is √(SD / n). Take the root of n alone, and divide the SD by it.",
             root_of_all=lambda y, predicted: _with_error(
                 y, predicted, lambda sd, n: (sd / n) ** 0.5
             ),

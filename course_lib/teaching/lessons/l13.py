@@ -23,6 +23,7 @@ LAGS_BEFORE = Exercise(
         "t = 3, memory 3": answer(rng.normal(size=8).round(2), 3, 3),
         "t = 7, memory 2": answer(rng.normal(size=11).round(2), 7, 2),
     },
+    examples=["series=np.array([5.0, 11, 16, 23, 36, 58, 29]), t=5, memory=3"],
     section="The lag table",
     hints=[
         "`series[a:b]` starts at position a, and stops just before position b.",
@@ -95,6 +96,7 @@ FORECAST = Exercise(
     name="forecast",
     reference=forecast,
     probe=_probe_forecast,
+    examples=["intercept=1.0, coef=np.array([2.0, -0.5]), history=np.array([9.0, 4, 6]), steps=2"],
     section="Several steps ahead",
     hints=[
         "Loop `steps` times. Each turn calculates one forecast, and appends it to `values`.",
@@ -105,8 +107,8 @@ FORECAST = Exercise(
     mistakes=[
         Mistake(
             oldest_lag_first,
-            "The coefficients multiply the wrong lags. `coef[0]` multiplies the latest value, so "
-            "reverse the window.",
+            "The coefficients meet the lags in the opposite order. `coef[0]` multiplies the latest "
+            "value, and `coef[-1]` the oldest lag.",
         ),
         Mistake(
             lags_from_zero,
@@ -151,8 +153,9 @@ KEEP = Exercise(
     },
     mistakes=[
         mistake(
-            "You decided by R², which is high for any series that moves slowly. Compare the "
-            "model's RMSE with that of same as today.",
+            "All three are the wrong way round. At the horizon that a team needs, the lower RMSE "
+            "wins, and the model's is written first. R² cannot decide: it is high for any series "
+            "that moves slowly.",
             trusted_r_squared=lambda: {"bakery": "baseline", "bank": "model", "reservoir": "model"},
         ),
         mistake(

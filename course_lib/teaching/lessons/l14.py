@@ -189,12 +189,12 @@ MASSES = Exercise(
     },
     mistakes=[
         mistake(
-            "You took the wrong branches: yes is on the left, and no is on the right.",
+            "Each penguin has the other's leaf. At every box, the left branch is for yes.",
             yes_and_no_swapped=lambda: {"Adelie": 5485.0, "Gentoo": 3419.0},
         ),
         mistake(
-            "Your first branch is correct. At the second question too, follow the branch that is "
-            "marked with your answer.",
+            "These leaves are for the other sex. At the second question too, follow the branch "
+            "that is marked with your answer.",
             second_question_swapped=lambda: {"Adelie": 4010.0, "Gentoo": 4680.0},
         ),
         mistake(
@@ -220,12 +220,12 @@ SECONDS = Exercise(
     ],
     clues={
         "from scratch": (
-            "The time is in proportion to k × n². There are 3 times as many predictors, and 10 "
-            "times as many rows."
+            "The time is in proportion to k × n². It was 2 seconds, and now there are 3 times as "
+            "many predictors, and 10 times as many rows."
         ),
         "running sums": (
-            "The rows are sorted, so the time is in proportion to k × n. There are 3 times as many "
-            "predictors, and 10 times as many rows."
+            "The rows are sorted, so the time is in proportion to k × n. It was 0.01 seconds, and "
+            "now there are 3 times as many predictors, and 10 times as many rows."
         ),
     },
     mistakes=[

@@ -82,6 +82,14 @@ BAGGED = Exercise(
     reference=bagged,
     probe=_probe_bagged,
     forbids=("Bagging", "BaggingRegressor"),
+    clues={"": "Each member is a `cl.RegressionTree()` with no limits, fitted to one sample."},
+    # The second needs a deep tree: each split separates only the largest y.
+    examples=[
+        "x=np.array([1.0, 2, 4]), y=np.array([10.0, 20, 60]), "
+        "samples=np.array([[0, 0, 1], [2, 1, 2]]), x_new=np.array([0.0, 2, 5, 9])",
+        "x=np.arange(8.0), y=5.0 ** np.arange(8), samples=np.array([np.arange(8)]), "
+        "x_new=np.array([0.0, 1])",
+    ],
     section="Bagging",
     hints=[
         "Loop with `for rows in samples:`. That member's training set is `x[rows]` and `y[rows]`.",
@@ -153,7 +161,8 @@ OUT_OF_BAG = Exercise(
             all_members=lambda: (40 + 44 + 40 + 50) / 4,
         ),
         mistake(
-            "These members drew row 2. You want the ones that did not.",
+            "40 is the row's own y, and what the members that drew row 2 predict. Use the members "
+            "that did not draw it.",
             members_that_saw_it=lambda: 40.0,
         ),
         mistake(
@@ -225,6 +234,11 @@ BEST_WEIGHT = Exercise(
             a_hundred_weights,
             "These weights are not 0.01 apart. From 0 to 1 there are 101 of them, counting both "
             "ends.",
+        ),
+        mistake(
+            "This scores `y - w * a + (1 - w) * b`, where the part from `b` has the wrong sign. "
+            "Subtract the whole of the ensemble's prediction from `y`, in brackets.",
+            lost_the_brackets=lambda y, a, b: best_weight(y, a, -b),
         ),
         Mistake(returned_the_error, "This is the lowest MSE. Return the weight that gives it."),
         mistake(

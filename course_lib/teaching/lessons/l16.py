@@ -70,7 +70,8 @@ RIDGE_SCORE = Exercise(
 
 
 def absolute_step(b: Floats, X: Floats, y: Floats, rate: float) -> Floats:
-    gradient = -X.T @ np.sign(y - X @ b) / len(y)
+    residuals = y - X @ b
+    gradient = -X.T @ np.sign(residuals) / len(y)
     return np.asarray(b - rate * gradient)
 
 
@@ -84,6 +85,10 @@ ABSOLUTE_STEP = Exercise(
         for n, k, rate in [(9, 3, 0.3), (6, 2, 0.05), (13, 4, 1.5)]
     },
     forbids=("gradient_of",),
+    examples=[
+        "b=np.array([1.0, 2]), X=np.array([[1.0, 4], [2, 0], [7, 1]]), "
+        "y=np.array([12.0, 0, 14]), rate=0.5"
+    ],
     section="Optional: a formula for the gradient",
     hints=[
         "Start with `signs = np.sign(y - X @ b)`. Column j of the table is `X[:, j]`.",
@@ -174,6 +179,10 @@ SLOPE_IN_CHUNKS = Exercise(
     name="slope_in_chunks",
     reference=slope_in_chunks,
     probe=_probe_slope,
+    examples=[
+        "iter([(np.array([0.0, 1]), np.array([1.0, 2])), "
+        "(np.array([2.0, 3, 4]), np.array([6.0, 7, 9]))])"
+    ],
     section="Swap the data management",
     hints=[
         "Start five totals at 0. In one loop, `for x, y in chunks:`, add to each of them.",

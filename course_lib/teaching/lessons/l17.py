@@ -45,7 +45,8 @@ LATEST_ROWS = Exercise(
             bottom_of_the_file=lambda times, count: np.arange(len(times))[-count:],
         ),
         mistake(
-            "You counted rows, and several rows share a time. Count different times.",
+            "This cut-off comes from counting rows, and several rows share a time. Count different "
+            "times.",
             counted_rows=lambda times, count: np.flatnonzero(times >= np.sort(times)[-count]),
         ),
         mistake(
@@ -113,8 +114,8 @@ FILL_GAPS = Exercise(
             "The held-out rows helped to set the median, which is a leak. Use `training` alone.",
         ),
         mistake(
-            "The gaps are all still there. Find them with `np.isnan`, because `== np.nan` is never "
-            "true. Then return the filled array.",
+            "The gaps are all still there. The array that you return must be the filled one, and "
+            "only `np.isnan` finds gaps: `== np.nan` is never true.",
             gaps_not_found=lambda training, held_out: held_out,
         ),
         Mistake(used_the_mean, "This is the training mean. The task asks for the median."),

@@ -12,9 +12,9 @@ from course_lib.teaching.votes import Choice, Guess
 
 def decision_cost(y: Floats, p: Floats, false_positive: float, false_negative: float) -> float:
     threshold = false_positive / (false_positive + false_negative)
-    wrong_yes = np.sum((p > threshold) & (y == 0))
-    wrong_no = np.sum((p <= threshold) & (y == 1))
-    return float((false_positive * wrong_yes + false_negative * wrong_no) / len(y))
+    wrong_yes = (p > threshold) & (y == 0)
+    wrong_no = (p <= threshold) & (y == 1)
+    return float((false_positive * wrong_yes.sum() + false_negative * wrong_no.sum()) / len(y))
 
 
 def _cost(y: Floats, say_yes: Any, false_positive: float, false_negative: float) -> float:
@@ -34,6 +34,10 @@ DECISION_COST = Exercise(
         f"costs of {fp} and {fn}": answer(*_rows(rng, n), fp, fn)
         for n, fp, fn in [(60, 10, 90), (45, 2, 6), (80, 7, 4), (150, 3, 12)]
     },
+    examples=[
+        "y=np.array([0, 0, 1, 1, 0]), p=np.array([0.3, 0.6, 0.1, 0.4, 0.25]), "
+        "false_positive=10, false_negative=30"
+    ],
     section="Two mistakes, two costs",
     hints=[
         "The threshold is `false_positive / (false_positive + false_negative)`.",
@@ -76,20 +80,29 @@ DECISION_COST = Exercise(
 
 def calibration_gap(y: Floats, p: Floats, low: float, high: float) -> float:
     in_bin = (low <= p) & (p < high)
-    return float(np.mean(p[in_bin]) - np.mean(y[in_bin]))
+    mean_probability, share_of_yes = np.mean(p[in_bin]), np.mean(y[in_bin])
+    return float(mean_probability - share_of_yes)
 
 
 def _in_bin(p: Floats, low: float, high: float) -> Any:
     return (low <= p) & (p < high)
 
 
+def _probe_gap(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
+    bins = [(60, 0.1, 0.3), (45, 0.5, 0.9), (90, 0.25, 0.5), (70, 0.7, 0.85)]
+    drawn = {f"from {low} to {high}": answer(*_rows(rng, n), low, high) for n, low, high in bins}
+    y, p = np.array([1, 1, 0, 1, 0]), np.array([0.0, 0.15, 0.1, 0.05, 0.6])
+    return drawn | {"probabilities that are too low": answer(y, p, 0.0, 0.2)}
+
+
 CALIBRATION_GAP = Exercise(
     name="calibration_gap",
     reference=calibration_gap,
-    probe=lambda answer, rng: {
-        f"from {low} to {high}": answer(*_rows(rng, n), low, high)
-        for n, low, high in [(60, 0.1, 0.3), (45, 0.5, 0.9), (90, 0.25, 0.5), (70, 0.7, 0.85)]
-    },
+    probe=_probe_gap,
+    examples=[
+        "y=np.array([0, 1, 0, 1, 1, 0]), p=np.array([0.1, 0.2, 0.3, 0.3, 0.4, 0.6]), "
+        "low=0.2, high=0.6"
+    ],
     section="Can we trust the probabilities?",
     hints=[
         "Make a mask for the bin. Join two comparisons with `&`, each in brackets.",
@@ -97,7 +110,8 @@ CALIBRATION_GAP = Exercise(
     ],
     mistakes=[
         mistake(
-            "This uses all the rows. Gaps in different bins can cancel, so keep only this bin.",
+            "This is the gap of all the rows together. Keep only this bin: the rows for which "
+            "both comparisons are true.",
             all_rows=lambda y, p, low, high: np.mean(p - y),
         ),
         mistake(
@@ -138,9 +152,15 @@ DECISIONS = Exercise(
         "Check the direction. If acting by mistake is expensive, the threshold should be high.",
     ],
     clues={
-        "machine": "An unnecessary repair is the false positive. Divide by the sum of both costs.",
-        "email": "Yes means spam. Which mistake is a wrong yes? Divide by the sum of both costs.",
-        "bakery": "Which cost belongs to one cake too few? Divide it by the sum of both costs.",
+        "machine": (
+            "A threshold is the false positive's share of the two costs together. Here, yes "
+            "means repair."
+        ),
+        "email": (
+            "A threshold is the false positive's share of the two costs together. Here, yes "
+            "means hide."
+        ),
+        "bakery": "The quantile is the cost of one too few, as a share of the two costs together.",
     },
     mistakes=[
         mistake(

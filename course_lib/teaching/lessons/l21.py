@@ -35,6 +35,12 @@ CONFORMAL_MARGIN = Exercise(
         f"{percent}% from {n} rows": answer(rng.normal(40, 9, n), rng.normal(40, 5, n), percent)
         for n, percent in [(19, 75), (30, 90), (12, 80), (10, 50), (38, 90), (7, 60), (60, 95)]
     },
+    # In the first, k must be rounded up. In the second, it is whole already.
+    examples=[
+        "y=np.array([13.0, 11, 25, 19, 46, 38]), y_hat=np.array([10.0, 20, 20, 20, 30, 40]), "
+        "percent=60",
+        "y=np.array([14.0, 13, 31]), y_hat=np.array([10.0, 20, 30]), percent=50",
+    ],
     section="Let held-out errors set the margin",
     hints=[
         "The sorted sizes are `np.sort(np.abs(y - y_hat))`.",
@@ -76,7 +82,8 @@ CONFORMAL_MARGIN = Exercise(
 
 def coverage(y: Floats, low: Floats, high: Floats, chosen: Any) -> float:
     inside = (low <= y) & (y <= high)
-    return float(np.mean(inside[chosen]))
+    inside_for_chosen_rows = inside[chosen]
+    return float(np.mean(inside_for_chosen_rows))
 
 
 def _ranges(rng: np.random.Generator, n: int) -> tuple[Floats, Floats, Floats, Any]:
@@ -89,6 +96,11 @@ COVERAGE = Exercise(
     name="coverage",
     reference=coverage,
     probe=lambda answer, rng: {f"{n} rows": answer(*_ranges(rng, n)) for n in (20, 45, 90)},
+    examples=[
+        "y=np.array([1.0, 4, 7, 9, 5, 6]), low=np.array([2.0, 4, 5, 6, 3, 4]), "
+        "high=np.array([5.0, 8, 7, 8, 9, 7]), "
+        "chosen=np.array([True, True, True, True, True, False])"
+    ],
     section="Real rentals",
     hints=[
         "Make a mask of the rows that are inside. Join two comparisons with `&`, each in brackets.",

@@ -7,7 +7,7 @@ import numpy as np
 
 import course_lib as cl
 from course_lib.stats.inputs import Floats
-from course_lib.teaching.exercise import Exercise, mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 from course_lib.teaching.votes import Choice, Guess
 
@@ -71,7 +71,8 @@ def backtest(model: Any, x: Floats, y: Floats, month: Floats) -> list[float]:
     for now in np.unique(month)[1:]:
         earlier, current = month < now, month == now
         model.fit(x[earlier], y[earlier])
-        rmses.append(cl.rmse(y[current], model.predict(x[current])))
+        predicted = model.predict(x[current])
+        rmses.append(cl.rmse(y[current], predicted))
     return rmses
 
 
@@ -88,8 +89,16 @@ def _fitting_to(rows: Callable[[Floats, float], Any]) -> Callable[..., list[floa
     return replay
 
 
-def _history(rng: np.random.Generator, months: list[int]) -> tuple[Floats, Floats, Any]:
+def scored_on_earlier_months(model: Any, x: Floats, y: Floats, month: Floats) -> list[float]:
+    masks = [month < now for now in np.unique(month)[1:]]
+    return [cl.rmse(y[rows], model.fit(x[rows], y[rows]).predict(x[rows])) for rows in masks]
+
+
+def _history(
+    rng: np.random.Generator, months: list[int], in_order: bool = True
+) -> tuple[Floats, Floats, Any]:
     month = np.repeat(months, rng.integers(5, 10, len(months)).tolist())
+    month = month if in_order else rng.permutation(month)
     x = rng.uniform(10, 30, len(month))
     return x, 50 + (4 + month) * x + rng.normal(0, 10, len(month)), month
 
@@ -101,7 +110,19 @@ BACKTEST = Exercise(
         "a line": answer(cl.Linear(), *_history(rng, [1, 2, 3, 4])),
         "degree 2": answer(cl.Polynomial(2), *_history(rng, [4, 5, 6])),
         "missing months": answer(cl.Linear(), *_history(rng, [2, 3, 6, 7, 10])),
+        "rows in any order": answer(cl.Linear(), *_history(rng, [3, 5, 8, 9], in_order=False)),
     },
+    clues={
+        "": (
+            "Each RMSE is for one month's rows, from the given `model` fitted to all the earlier "
+            "months' rows. The rows can be in any order."
+        )
+    },
+    # A polynomial of degree 0 predicts the mean of its training rows, which is quick by hand.
+    examples=[
+        "cl.Polynomial(0), x=np.arange(6.0), y=np.array([1.0, 3, 5, 7, 11, 3]), "
+        "month=np.array([1, 1, 2, 2, 3, 3])"
+    ],
     section="Refitting",
     hints=[
         "Loop with `for now in np.unique(month)[1:]`.",
@@ -128,6 +149,11 @@ BACKTEST = Exercise(
         mistake(
             "These are training errors: each fit uses the same month that scores it.",
             fitted_to_the_month=_fitting_to(lambda month, now: month == now),
+        ),
+        Mistake(
+            scored_on_earlier_months,
+            "These are training errors: each fit is scored on the earlier months that it was "
+            "fitted to. Score it on the month that comes next.",
         ),
     ],
 )
