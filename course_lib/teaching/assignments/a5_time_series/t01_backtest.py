@@ -170,7 +170,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         def replay(past: Any, steps: Any) -> Any:
             return 5 + 0.45 * (np.asarray(past)[-steps:] + np.mean(past))
 
-        cases = [(30, drift, 12, 3 if form.private else 1), (26, drift, 20, 2), (33, replay, 8, 5)]
+        # The last series ends a day short of a whole number of horizons.
+        cases = [(30, drift, 12, 3 if form.private else 1), (26, drift, 20, 2), (37, replay, 8, 5)]
         return {
             f"a horizon of {horizon}": answer(
                 50 + np.cumsum(rng.normal(0.5, 3, days)), forecaster, min_train, horizon
@@ -185,7 +186,13 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         examples=[
             "np.array([4.0, 1, 7, 2, 9, 5, 12]), lambda past, steps: past[-1] + np.arange(steps), 3, 2",
             "np.array([4.0, 2, 9, 1, 8, 5]), lambda past, steps: np.full(steps, sum(past)), 2, 2",
+            "np.array([6.0, 2, 9, 1, 3, 8, 4, 7, 5]), lambda past, steps: past[:steps], 3, 3",
+            "np.array([3.0, 8, 2, 6]), lambda past, steps: np.full(steps, past[-1]), 1, 1",
         ],
+        clues={
+            "": "For each origin, print the values given, the forecasts, the real values and the "
+            "one error, and compare them with the question. Then square, average and take the root."
+        },
         forbids=("RollingOrigin", "TimeSeriesSplit"),
         section="Lesson 13: Test on the future",
         mistakes=[

@@ -94,8 +94,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
 
     series = town_use(student_id)
 
-    def score(days: Any, made: Any) -> Any:
-        real = series[days]
+    def score(days: Any, real: Any, made: Any) -> Any:
         if form.counted == "weekends":
             weekend = np.isin(days % 7, [5, 6])
             return cl.rmse(real[weekend], made[weekend])
@@ -113,7 +112,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def rmse(memory: int, first: Any, horizon: int) -> Any:
         model, origins = cl.Autoregression(memory, season=7), cl.RollingOrigin(first, horizon)
         result = cl.cross_validate(model, series[: first + 40], cv=origins)
-        return score(result.rows, result.predictions[result.rows])
+        return score(result.rows, series[result.rows], result.predictions[result.rows])
 
     def report(test_from: int = 240, horizon: int = 3) -> Any:
         memory = min((1, 2, 4, 7, 14), key=lambda memory: rmse(memory, 200, horizon))
@@ -133,7 +132,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return report(test_from=200)
 
     def same_as_today() -> Any:
-        return report() | {"baseline_rmse": score(np.arange(242, 280), series[239:277])}
+        days = np.arange(242, 280)
+        return report() | {"baseline_rmse": score(days, series[days], series[days - 3])}
 
     def no_root() -> Any:
         return {key: value**2 if "rmse" in key else value for key, value in report().items()}
@@ -147,12 +147,25 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "baseline_rmse": part(result, "baseline_rmse"),
         }
 
+    worked = score(np.arange(4, 8), np.array([10, 20, 40, 25]), np.array([13, 16, 42, 25]))
+    scoring = (
+        "Try your RMSE on made-up days at positions 4 to 7: real values of [10, 20, 40, 25] and "
+        f"forecasts of [13, 16, 42, 25] should score {worked:.4g}."
+    )
     return cl.Exercise(
         name="plan",
         reference=reference,
         properties=by_part,
         section="Lesson 13: How much memory?",
-        clues={"": "Check the season, the horizon, and which days each rolling origin scores."},
+        clues={
+            "test_rmse": "It is the score of the chosen memory, with `season=7`, on the whole "
+            f"series, with `min_train=240`, `horizon=3` and a step of 1. {scoring}",
+            "memory and test_rmse together": "This pair needs both. The memory is the one, of "
+            "1, 2, 4, 7 and 14, that scores lowest on `demand[:240]` with `min_train=200`, by "
+            "the same season, horizon and RMSE as in the test.",
+            "baseline_rmse": "It is the score of `cl.Autoregression(0, season=7)` on the whole "
+            f"series, with `min_train=240`, `horizon=3` and a step of 1. {scoring}",
+        },
         mistakes=[
             cl.Mistake(
                 one_day_ahead,

@@ -92,8 +92,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         for name, price in series.items()
     }
 
-    def score(price: Any, forecasts: Any) -> Any:
-        misses = price[200:] - forecasts
+    def score(price: Any, forecasts: Any, first: int = 200) -> Any:
+        misses = price[first:] - forecasts
         if form.score == "absolute":
             return abs(misses).mean()
         if form.score == "median":
@@ -101,9 +101,9 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         if form.score == "large":
             return np.percentile(abs(misses), 90)
         if form.score == "rises":
-            return np.mean(misses[np.diff(price)[198:-1] > 0] ** 2) ** 0.5
+            return np.mean(misses[np.diff(price)[first - 2 : -1] > 0] ** 2) ** 0.5
         if form.score == "overspend":
-            return misses[misses > 0].sum() / 200
+            return misses[misses > 0].sum() / len(misses)
         return np.mean(misses**2) ** 0.5
 
     def report(baseline: Any, passes: bool = True) -> Any:
@@ -130,17 +130,35 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
                 return result | {"names": in_order(result["names"])}
             return in_order(result)
 
+    worked = score(np.array([10, 12, 15, 11, 14, 20, 18]), np.array([13, 16, 15, 16, 19]), 2)
+    steps = (
+        "Score `cl.Autoregression(2)` and `cl.SameAsToday()`, each with "
+        "`cl.RollingOrigin(min_train=200, step=20)` and no other setting. Try your score on the "
+        "made-up prices [10, 12, 15, 11, 14, 20, 18]: forecasts of [13, 16, 15, 16, 19] for the "
+        f"last five should score {worked:.4g}."
+    )
+    clues = {
+        "": "It is a list of the supplies whose model's score is at most 0.95 times the "
+        f"baseline's. {steps}"
+    }
+    if form.private:
+        clues["ratio"] = (
+            f"It is the lowest of the eight ratios of the model's score to the baseline's. {steps}"
+        )
+        clues["names"] = clues[""]
+        clues[""] = 'It is a dictionary, with a list under "names" and a number under "ratio".'
     return cl.Exercise(
         name="worth_modelling",
         reference=reference,
         properties=essence if form.private else in_order,
         section="Lesson 13: Same as today",
-        clues={"": "Score the model and same as today in the same way, on the same days."},
+        clues=clues,
         mistakes=[
             cl.Mistake(
                 compared_with_the_mean,
-                "Every supply passes if the model is judged by R², or against the mean. The "
-                "baseline for a price is same as today.",
+                "This is the result of too easy a test, such as one against the mean or by R². The "
+                "baseline for a price is same as today. Score it as you score the model, whose "
+                "score must be at most 0.95 times as large.",
             ),
             cl.Mistake(
                 the_other_way_round,

@@ -158,22 +158,37 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return three(series[:t], series[t - 7 :: -7], series[t - 3 : t + 4])
 
     def probe(answer: Any, rng: np.random.Generator) -> Any:
-        # Demand grows, so that a higher or highest value moves when its days do.
+        # Where demand grows or falls, a highest or lowest value moves when either end of its days
+        # does. Where it is level, that value may be on any of them.
         return [
-            list(answer(rng.normal(50, 1, 70) + np.arange(70), 40 + horizon, horizon))
-            for horizon in (1, 3, 7, 8, 14, 17, 21)
+            list(answer(rng.normal(90, 1, 70) + slope * np.arange(70), int(t), horizon))
+            for slope in (1, -1, 0)
+            for horizon, t in enumerate(rng.integers(36, 66, 21), start=1)
         ]
 
     def by_predictor(rows: Any) -> Any:
         labels = ("the first predictor", "the second predictor", "the third predictor")
-        return dict(zip(labels, np.array(rows, dtype=float).reshape(7, 3).T, strict=True))
+        return dict(zip(labels, np.array(rows, dtype=float).reshape(len(rows), 3).T, strict=True))
 
     return cl.Exercise(
         name="known_predictors",
         reference=reference,
         probe=probe,
-        # Each value is its own position, so the result shows which days were used.
-        examples=[f"np.arange(40.0), t=35, horizon={days}" for days in (1, 3, 7, 8, 15)],
+        # In the first series each value is its own position, so a result shows which days were used.
+        examples=[
+            f"{series}, t=35, horizon={days}"
+            for series in ("np.arange(40.0)", "40 - np.arange(40.0)", "np.arange(40.0) ** 2 % 17")
+            for days in (1, 3, 7, 8, 14, 15, 21)
+        ],
+        clues={
+            "": "Return three numbers, in the question's order.",
+            "the first predictor": f"It is {PREDICTORS[form.kind][0]}. The latest known day is "
+            "`t - horizon`.",
+            "the second predictor": f"It is {PREDICTORS[form.kind][1]}. Such days are whole weeks "
+            "before `t`, and no later than `t - horizon`.",
+            "the third predictor": f"It is {PREDICTORS[form.kind][2]}. Those end with day "
+            "`t - horizon` itself.",
+        },
         properties=by_predictor,
         section="Lesson 13: More columns for the table",
         mistakes=[

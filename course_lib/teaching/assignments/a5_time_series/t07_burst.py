@@ -142,8 +142,12 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         properties=by_part,
         section="Lesson 13: More columns for the table",
         clues={
-            "day": "The first difference from a week before belongs to position 7, not 0.",
-            "total": "Check the memory, the season and the jump, and which forecasts are added.",
+            "day": "It is the first of the seven positions in a row at which "
+            "`flow[day] - flow[day - 7]` is well above 0. Print that for the days around yours. "
+            "In an array of such differences, the first belongs to position 7.",
+            "total": "Fit `cl.Autoregression(1, season=7, jumps=[day])` to all of `flow`, and "
+            "print its forecasts. Then check each term of your total, which should be "
+            f"{' '.join(TOTALS[form.total].replace('*', '').split())}.",
         },
         mistakes=[
             cl.Mistake(
@@ -154,7 +158,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 counted_from_one,
-                "This is the second day at the new level. Positions count from 0.",
+                "This is the second day at the new level. The jump's position is the first, "
+                "counting from 0.",
                 credit=0.6,
             ),
             cl.Mistake(
@@ -162,7 +167,15 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
                 "This day is a few days late. The change from a week before is large for seven "
                 "days running, and the burst is the first of them, which need not be the largest.",
             ),
-            cl.Mistake(no_season, "The model has no weekly season."),
-            cl.Mistake(no_jump, "The model was not told of the jump."),
+            cl.Mistake(
+                no_season,
+                "The total is close to that of a model with no weekly season. Check that yours has "
+                "`season=7`, a memory of 1 and the jump, and then each term of the total.",
+            ),
+            cl.Mistake(
+                no_jump,
+                "The total is close to that of a model with no jump. Check that yours has "
+                "`jumps=[day]`, a memory of 1 and the season, and then each term of the total.",
+            ),
         ],
     )

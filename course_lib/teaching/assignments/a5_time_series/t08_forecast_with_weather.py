@@ -137,20 +137,39 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return forecasts(used, 0 * temperature, 0 * outlook)
 
     def probe(answer: Any, rng: np.random.Generator) -> Any:
-        temperature = rng.normal(20, 4, 49)
-        used = 10 + 0.8 * temperature + rng.normal(size=49)
-        for t in range(2, 49):
-            used[t] += 0.6 * used[t - 1] - 0.2 * used[t - 2]
-        path = np.ravel(answer(used[:40].copy(), temperature[:40].copy(), temperature[40:]))
-        return {"tomorrow": path[0], "the day after": path[1:2], "the later days": path[2:]}
+        paths = []
+        for days, ahead in [(40, 9), (27, 4)]:
+            temperature = rng.normal(20, 4, days + ahead)
+            used = 10 + 0.8 * temperature[:days] + rng.normal(size=days)
+            for t in range(2, days):
+                used[t] += 0.6 * used[t - 1] - 0.2 * used[t - 2]
+            paths.append(np.ravel(answer(used, temperature[:days].copy(), temperature[days:])))
+        return {
+            "tomorrow": [path[:1] for path in paths],
+            "the day after": [path[1:2] for path in paths],
+            "the later days": [path[2:] for path in paths],
+        }
 
     return cl.Exercise(
         name="forecast_with_weather",
         reference=reference,
         probe=probe,
         examples=[
-            "40 + np.arange(16.0) ** 2 % 7, 15 + np.arange(16.0) * 4 % 9, np.array([22.0, 17, 20])"
+            f"40 + np.arange(16.0) ** 2 % 13, 15 + np.arange(16.0) * 4 % 9, {outlook}"
+            for outlook in ("np.array([22.0, 17, 24])", "np.arange(16.0, 25)")
         ],
+        clues={
+            "tomorrow": "The first forecast is already wrong. The fit needs an intercept, and a "
+            f"row for each day from position {memory} on, with that day's demand as its target. "
+            "Print the first row, the last, and the row for tomorrow, and compare each of their "
+            "three entries with the formula.",
+            "the day after": "Tomorrow's forecast is right, so the fit is too. Print the row for "
+            "the day after: every term of the formula moves on a day, with your forecast as the "
+            "latest demand.",
+            "the later days": "The first two forecasts are right. There should be one for each day "
+            "of `outlook`, and for each, every term of the formula moves on a day, with your "
+            "forecasts in place of the demands not yet known.",
+        },
         section="Lesson 13: Several steps ahead",
         mistakes=[
             cl.Mistake(

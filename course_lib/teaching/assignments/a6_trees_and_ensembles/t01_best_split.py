@@ -105,6 +105,10 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
                 if x[k - 1] < x[k]:
                     threshold = (x[k - 1] + x[k]) / 2 if midway else x[k - 1]
                     found.append((score(targets[:k], targets[k:], weighted), column, threshold))
+        scores = sorted(each[0] for each in found)
+        rivals = scores[-2:] if form.score == "gap" else scores[:2]
+        if len(y) < 10 and len(rivals) == 2 and np.isclose(*rivals):
+            raise ValueError("The question promises no ties, so this table is no example.")
         best = max(found) if form.score == "gap" else min(found)
         return (*best[1:], best[0]) if form.private else best[1:]
 
@@ -164,15 +168,22 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
                 ([1.0, 3, 2, 12, 8], 1),
             ]
         ],
+        clues={
+            "": "List every column's thresholds, each with its two sides' sizes and its score, and "
+            "compare them with those that your function tries."
+        },
         forbids=("RegressionTree", "BaseDecisionTree", "DecisionTreeRegressor"),
         section="Lesson 14: Choosing a threshold",
         mistakes=[
             cl.Mistake(
                 min_leaf_ignored,
-                "`min_leaf` is ignored. Skip any split that leaves too few rows on a side.",
+                "Splits with too few rows get through. Each of the two sides needs at least "
+                "`min_leaf`.",
             ),
             cl.Mistake(
-                more_than_min_leaf, "A side with exactly `min_leaf` rows is allowed.", credit=0.7
+                more_than_min_leaf,
+                "Splits with exactly `min_leaf` rows on a side are passed over. They are allowed.",
+                credit=0.7,
             ),
             cl.Mistake(
                 cut_at_a_value,

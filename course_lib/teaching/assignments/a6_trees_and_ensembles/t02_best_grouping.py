@@ -133,13 +133,20 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return result(order[:count], [scores[count - 1]])
 
     def probe(answer: Any, rng: np.random.Generator) -> Any:
+        def in_order(got: Any) -> Any:
+            """Any list of names as one text, whatever else the result holds."""
+            if isinstance(got, str) or not np.iterable(got) or getattr(got, "ndim", 1) == 0:
+                return got
+            items = list(got)
+            if all(isinstance(item, str) for item in items):
+                return ", ".join(sorted(items))
+            return [in_order(item) for item in items]
+
         def tried(means: Any, counts: Any, noise: float = 0.05) -> Any:
             names = np.array([f"depot {number}" for number in rng.permutation(len(means))])
             rows = rng.permutation(np.repeat(np.arange(len(means)), counts))
             got = answer(names[rows], 30 + np.array(means)[rows] + rng.normal(0, noise, len(rows)))
-            if form.private:
-                return [sorted(got[0]), *got[1:]] if not isinstance(got[0], str) else sorted(got)
-            return sorted(got)
+            return in_order(got)
 
         return {
             "one depot far above the rest": tried([0, 1, 2, 3, 9, 30], [9, 8, 7, 6, 3, 2]),
@@ -149,11 +156,32 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "small tables": [tried([0] * 5, [1, 1, 2, 3, 3], noise=3) for _ in range(40)],
         }
 
+    clue = (
+        "Sort the categories by their mean `y`, score every cut in that order by the weighted "
+        "MSE of the rows, and list the categories below the best cut."
+    )
+    if form.private:
+        clue += f" Return that list and then its score. {STEPS[form.step].replace('*', '')}"
     return cl.Exercise(
         name="best_grouping",
         reference=reference,
         probe=probe,
-        examples=['np.repeat(["a", "b", "c"], [3, 3, 1]), np.array([7.0, 8, 12, 1, 2, 3, 6])'],
+        # Names run in the order of their means wherever a group has several.
+        examples=[
+            f"np.repeat({list('abcd'[: len(counts)])}, {counts}), np.array({y})"
+            for counts, y in [
+                ([3, 3, 1], [7.0, 8, 12, 1, 2, 3, 6]),
+                ([3, 3, 3], [1.0, 2, 3, 3, 4, 8, 19, 20, 24]),
+                ([3, 3, 3], [2.0, 3, 4, 1, 1, 31, 10, 12, 14]),
+                ([6, 3, 3], [2.0, 3, 4, 2, 3, 4, 4, 5, 6, 4, 5, 8]),
+                ([6, 3, 4, 1], [1.0, 2, 3, 1, 2, 3, 5, 6, 7, 8, 9, 10, 9, 16]),
+                ([4, 4, 3, 2], [1.0, 2, 1, 2, 2, 3, 4, 3, 7, 8, 9, 20, 22]),
+            ]
+        ]
+        + ['np.array(["b", "a", "c"] * 3), np.array([7.0, 1, 9, 8, 2, 10, 12, 3, 14])'],
+        # Inside a pair, a group in another order would be taken for the cause.
+        properties=dict if form.private else None,
+        clues={"": clue},
         forbids=("RegressionTree", "BaseDecisionTree", "DecisionTreeRegressor"),
         section="Lesson 14: Questions about categories",
         mistakes=[
@@ -164,8 +192,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 one_too_few,
-                "The group is one category short. `np.argmin` counts from 0, and the first cut "
-                "already has one category below it.",
+                "The group lacks its last category, the one with the highest mean. Return the very "
+                "group that scored best: the first cut already has one category below it.",
                 credit=0.6,
             ),
             cl.Mistake(

@@ -87,16 +87,16 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     trees = [cl.RegressionTree(depth) for depth in range(1, 8)]
     trees += [cl.RegressionTree(depth, leaf="linear") for depth in (1, 2, 3)]
 
-    def score(predicted: Any) -> Any:
+    def score(predicted: Any, real: Any = y, degrees: Any = X[:, 2]) -> Any:
         if form.counted == "cold":
-            return np.average((y - predicted) ** 2, weights=X[:, 2] < 10)
+            return np.average((real - predicted) ** 2, weights=degrees < 10)
         if form.counted == "percent":
-            return np.mean((100 - 100 * predicted / y) ** 2)
+            return np.mean((100 - 100 * predicted / real) ** 2)
         if form.counted == "double":
-            return np.mean((y - predicted) ** 2 * (1 + 3 * (predicted < y)))
+            return np.mean((real - predicted) ** 2 * (1 + 3 * (predicted < real)))
         if form.counted == "reserve":
-            return cl.mse(y, np.clip(y, predicted - 1, predicted + 1))
-        return cl.mse(y, predicted)
+            return cl.mse(real, np.clip(real, predicted - 1, predicted + 1))
+        return cl.mse(real, predicted)
 
     @cache
     def held_out(k: Any) -> Any:
@@ -125,12 +125,27 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             return {"the tree and its MSE together": [*tree, choice["mse"]], "MSE": choice["mse"]}
         return {"the tree": tree, "its MSE": choice["mse"]}
 
+    worked = score(*np.array([[13, 16, 42, 25], [10, 20, 40, 25], [5, 10, 8, 15]]))
+    scoring = (
+        "It is the lowest of the ten candidates' scores, each from held-out predictions for all "
+        "of `X_trips` by `cl.KFold(5, seed=0)`. Try your MSE on four made-up trips at 5, 10, 8 "
+        "and 15 °C: real values of [10, 20, 40, 25] and predictions of [13, 16, 42, 25] should "
+        f"score {worked:.4g}."
+    )
+    choosing = (
+        "Print each of the ten candidates' `leaf` and `max_depth` beside its cross-validated "
+        "MSE, and report those of the lowest."
+    )
     return cl.Exercise(
         name="tree_choice",
         reference=reference,
         properties=essence,
         section="Lesson 14: How deep?",
-        clues={"": "Score all ten candidates on the same five folds, with the MSE described."},
+        clues={
+            "": 'It is a dictionary: text under "leaf", and numbers under "depth" and "mse".',
+            "the tree and its MSE together" if form.private else "the tree": choosing,
+            "MSE" if form.private else "its MSE": scoring,
+        },
         mistakes=[
             cl.Mistake(
                 by_training_error,
@@ -142,7 +157,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 default_folds,
-                "This uses the default ten folds. Pass `cl.KFold(5, seed=0)`.",
+                "This is close to the result of ten folds, the default. Check that the folds are "
+                "`cl.KFold(5, seed=0)`, and that the MSE is the one described.",
                 credit=0.6,
             ),
         ],

@@ -136,7 +136,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         samples[:, 0] = 7
         return {
             "many members": answer(*bag(60, 20)),
-            "a row that every member drew": answer(predictions, samples, y),
+            "few members": answer(predictions, samples, y),
         }
 
     return cl.Exercise(
@@ -145,8 +145,16 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         probe=probe,
         examples=[
             "np.array([[6.0, 2, 1], [4, 9, 3], [5, 4, 8], [1, 7, 2]]), "
-            "np.array([[0, 0, 0], [0, 2, 0], [0, 0, 0], [1, 1, 1]]), np.array([3.0, 6, 5])"
+            "np.array([[0, 0, 0], [0, 2, 0], [0, 0, 0], [1, 1, 1]]), np.array([3.0, 6, 5])",
+            # The five rows are missed by 0, 1, 2, 3 and 4 members.
+            "np.array([[2.0, 5, 1, 9, 1], [3, 6, 2, 2, 11], [1, 4, 9, 3, 2], [4, 8, 3, 10, 6]]), "
+            "np.array([[0, 1, 2, 3, 3], [0, 1, 2, 2, 0], [1, 0, 1, 0, 0], [0, 0, 0, 0, 0]]), "
+            "np.array([1.0, 5, 4, 6, 8])",
         ],
+        clues={
+            "": "For each row, list the members that missed it, combine their predictions by the "
+            f"{form.vote}, and square that one error. {ROWS[form.rows].replace('*', '')}"
+        },
         forbids=("out_of_bag_average",),
         section="Lesson 15: Out-of-bag error",
         mistakes=[

@@ -81,17 +81,17 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     X, y, van = a6.fleet_charges(student_id)
     bag, by_van = cl.Bagging(cl.RegressionTree(), n_models=10), cl.GroupKFold(5)
 
-    def score(predicted: Any) -> Any:
+    def score(predicted: Any, real: Any = y, odometer: Any = X[:, 0]) -> Any:
         # A row that every member drew has no out-of-bag prediction.
         if form.counted == "late":
-            return np.nanmean((y - np.minimum(predicted, y)) ** 2)
+            return np.nanmean((real - np.minimum(predicted, real)) ** 2)
         if form.counted == "percent":
-            return np.nanmean((100 - 100 * predicted / y) ** 2)
+            return np.nanmean((100 - 100 * predicted / real) ** 2)
         if form.counted == "slack":
-            return np.nanmean((y - np.clip(y, predicted - 5, predicted + 5)) ** 2)
+            return np.nanmean((real - np.clip(real, predicted - 5, predicted + 5)) ** 2)
         if form.counted == "worn":
-            return np.nanmean(((y - predicted) ** 2)[X[:, 0] > 80])
-        return np.nanmean((y - predicted) ** 2)
+            return np.nanmean(((real - predicted) ** 2)[odometer > 80])
+        return np.nanmean((real - predicted) ** 2)
 
     @cache
     def report(folds: Any) -> Any:
@@ -120,16 +120,25 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def baseline_not_held_out() -> Any:
         return reference() | {"baseline": score(y.mean())}
 
+    worked = score(*np.array([[58, 68, 43, 60], [50, 80, 40, 60], [90, 80, 120, 30]]))
+    steps = (
+        "on five folds, with `seed=0`, that hold out what will be new when the model is used. "
+        "Try your MSE on four made-up charges with odometers of 90, 80, 120 and 30: real times "
+        f"of [50, 80, 40, 60] and predictions of [58, 68, 43, 60] should score {worked:.4g}."
+    )
     return cl.Exercise(
         name="new_van_mse",
         reference=reference,
         section="Lesson 15: Out-of-bag error",
-        clues={"": "Ask what will be new when the model is used, and hold that out."},
+        clues={
+            "bag": f"It scores the report's bag, with its ten members and its seed, {steps}",
+            "baseline": f"It scores `cl.RegressionTree(max_depth=0)` {steps}",
+        },
         mistakes=[
             cl.Mistake(
                 out_of_bag,
-                "This scores the bag out of bag. A tree that missed a row has usually seen "
-                "other charges of the same van.",
+                "The bag's MSE is close to its out-of-bag one, which is too low: a tree that missed a "
+                "row has usually seen other charges of the same van. Hold out whole vans.",
             ),
             cl.Mistake(
                 shuffled_folds,
@@ -141,13 +150,14 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 one_tree,
-                "The split is right, but this scores a single tree and not the bag.",
+                "The split is right, but the model is not the report's: its MSE is close to a single "
+                "tree's. Score `cl.Bagging(cl.RegressionTree(), n_models=10, seed=0)`.",
                 credit=0.5,
             ),
             cl.Mistake(
                 baseline_not_held_out,
-                "This baseline is the mean of all the charges, held-out ones included. Take the "
-                "mean of each fold's training rows.",
+                "This baseline is close to the score of the mean of all the charges, held-out ones "
+                "included. It should use the bag's folds, and the mean of each fold's training rows.",
             ),
         ],
     )

@@ -127,11 +127,19 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def default_folds() -> Any:
         return best(held_out(cl.RegressionTree, 10), held_out(cl.Linear, 10))
 
+    steps = (
+        "Only `by_tree` and `by_line` should differ from the report's: they are the held-out "
+        "predictions of `cl.RegressionTree()` and `cl.Linear()`, with no settings, for all the "
+        "trips, by `cl.KFold(5, seed=0)`. Keep the lines that follow as they are."
+    )
     return cl.Exercise(
         name="mix",
         reference=reference,
         section="Lesson 15: Learning the weights",
-        clues={"": "Both models' predictions must be for rows that they were not fitted to."},
+        clues={
+            "tree weight": f"It is the tree's share, from 0 to 1, in the best mixture. {steps}",
+            "mse": f"It is the lowest of the 21 `errors`, scored as the report scores them. {steps}",
+        },
         mistakes=[
             cl.Mistake(
                 unchanged,
@@ -140,12 +148,14 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 only_the_tree_held_out,
-                "The linear model's predictions must be out of fold too.",
+                "This is close to the result of holding rows out for the tree alone. Both models "
+                "need out-of-fold predictions, by `cl.KFold(5, seed=0)`.",
                 credit=0.5,
             ),
             cl.Mistake(
                 default_folds,
-                "This uses the default ten folds. Pass `cl.KFold(5, seed=0)`.",
+                "This is close to the result of ten folds, the default. Check that both models "
+                "get `cl.KFold(5, seed=0)`, and that the other lines are the report's.",
                 credit=0.6,
             ),
         ],

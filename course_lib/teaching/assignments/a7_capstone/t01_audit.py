@@ -159,13 +159,22 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def gave_the_sd() -> Any:
         return reference() | {"baseline_rmse": log["minutes"][timed & went_ahead & wanted].std()}
 
+    kept = "A row stays if it has a real time, even with a gap in a predictor."
+    if form.private:
+        kept += (
+            f" But leave out {GIVEN_UP[form.given_up].replace('*', '')}. Check the rows at the "
+            "edge of that rule, and note that a blank fails every `<`, `<=`, `>` and `>=`."
+        )
     return cl.Exercise(
         name="audit",
         reference=reference,
         section="Lesson 17: Read it, and count what you drop",
         clues={
-            "": "A row is of use if it belongs to the job and has a real time.",
-            "baseline_rmse": "Predict each fold of whole sites by the mean of the other folds.",
+            "dropped": f"It is the number of rows in `log`, minus the number that stay. {kept}",
+            "sites": "It is the number of different codes in `site`, among the rows that stay.",
+            "baseline_rmse": "It depends on which rows stay. Split them with "
+            "`cl.GroupKFold(5, seed=0)` by `site`, predict each fold by the mean of the others, "
+            "and take one RMSE of all those errors.",
             "leak": "Ask of each column when its value is first known.",
         },
         mistakes=[
@@ -190,14 +199,14 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 baseline_not_held_out,
-                "This baseline is scored on the rows that gave its mean. Cross-validate it, as "
-                "you would a model.",
+                "The rows are right, but this baseline is the spread of `minutes` about their own "
+                "mean. Cross-validate it, as you would a model, with folds of whole sites.",
                 section="Lesson 17: Set the baseline",
             ),
             cl.Mistake(
                 gave_the_sd,
-                "This is the SD of `minutes`, in which no row is held out. Cross-validate the "
-                "baseline, as you would a model.",
+                "The rows are right, but this baseline matches the SD of `minutes`. Cross-validate "
+                "it, as you would a model, with folds of whole sites.",
                 section="Lesson 17: Set the baseline",
             ),
         ],

@@ -143,16 +143,45 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
 
     def probe(answer: Any, rng: np.random.Generator) -> Any:
         sites = rng.permutation(np.repeat(np.arange(20), 4))
-        x = rng.uniform(-2, 2, 80)
-        y = 3 * x**2 + rng.normal(size=20)[sites] + rng.normal(size=80)
-        models = [cl.Polynomial(degree) for degree in (0, 2, 1)]
-        errors, final = answer(models, x[:, None], y, sites, sites % 4 == 0)
-        return {"the cross-validated errors": errors, "the test error": final}
+        is_test, x = sites % 4 == 0, rng.uniform(-2, 2, 80)
+        x[is_test] /= (
+            4  # With the jump below, the test sites favour the mean, which loses elsewhere.
+        )
+        y = 3 * x**2 + 4 * is_test + rng.normal(size=20)[sites] + rng.normal(size=80)
+        models = [cl.Polynomial(degree) for degree in (0, 2, 9, 1)]
+        curved = answer(models, x[:, None], y, sites, is_test)
+
+        # A few huge errors, so that the MSE favours the mean and every other score favours 0.
+        sites = rng.permutation(np.repeat(np.arange(18), 4))
+        is_test, x, y = sites % 6 == 1, rng.uniform(-2, 2, 72), rng.normal(0, 0.1, 72)
+        huge = [np.argmax(sites == site) for site in (0, 3, 8, 11, 16)]
+        x[huge], y[huge] = 0, -30
+        rivals = [cl.Linear(intercept=False), cl.Polynomial(0)]
+        skewed = answer(rivals, x[:, None], y, sites, is_test)
+        errors, finals = zip(curved, skewed, strict=True)
+        return {"the cross-validated errors": errors, "the test error": finals}
 
     return cl.Exercise(
         name="honest_test",
         reference=reference,
         probe=probe,
+        examples=[
+            f"[cl.Polynomial(0), cl.Polynomial(1)], np.arange(8.0)[:, None], np.array({y}), "
+            "np.array([0, 0, 1, 2, 3, 4, 5, 5]), np.arange(8) > 5"
+            for y in ([1.0, 4, 2, 7, 6, 9, 3, 5], [0.0, 0, 1, 3, 4, 12, 2, 9])
+        ]
+        + [
+            # The MSE favours the second model, and most other scores the first.
+            "[cl.Linear(intercept=False), cl.Polynomial(0)], np.c_[[1.0, 1, 1, 0, 0, 1]], "
+            "np.array([0.0, 0, 0, -9, -9, 2]), np.arange(6), np.arange(6) == 5"
+        ],
+        clues={
+            "the cross-validated errors": "The first result should hold the colleague's score for "
+            "each model, in order, from five folds of whole sites, without the test rows.",
+            "the test error": "The cross-validated errors are right. The model with the lowest of "
+            "those very errors should be fitted to all the rows but the test rows, and then "
+            "scored on the test rows in the same way.",
+        },
         section="Lesson 17: Lock the test rows away",
         mistakes=[
             cl.Mistake(

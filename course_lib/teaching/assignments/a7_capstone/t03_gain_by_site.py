@@ -133,7 +133,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def probe(answer: Any, rng: np.random.Generator) -> Any:
         results = []
         # The mean gain is about this many standard errors, so that every verdict comes up.
-        for strength in rng.permutation([2.6, -4.5, 1.5, -1.5, 0.6]):
+        for strength in rng.permutation([2.6, -4.5, -2.4, 1.5, -1.5, 0.6]):
             site = rng.permutation(np.repeat(np.arange(12), rng.permutation(12) % 5 + 1))
             worse = rng.normal(0, 0.05, 12)
             worse += strength * worse.std(ddof=1) / np.sqrt(12) - worse.mean()
@@ -142,14 +142,21 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             new = y + missed * rng.choice([-1, 1], len(site))
             codes = np.array([f"S{number:04}" for number in site])
             results.append(list(answer(y, old, new, codes)))
+        # With few visits each one matters, and the mean falls at all distances from 0.
+        for better in np.tile([-1, 1], 15):
+            y, missed = rng.normal(150, 12, 5), rng.normal(0, [[9], [4]], (2, 5))
+            codes = rng.permutation(["S7", "S7", "S2", "S2", "S30"])
+            results.append(list(answer(y, *(y + missed[::better]), codes)))
         return results
+
+    verdict = "the verdict, which counts only with the mean" if form.private else "the verdict"
 
     def by_part(results: Any) -> Any:
         gains, errors, verdicts = zip(*results, strict=True)
         if form.private:
             # The same model wins by any score, so a verdict counts only with its mean.
             verdicts = (verdicts, gains)
-        return {"the mean gain": gains, "the standard error": errors, "the verdict": verdicts}
+        return {"the mean gain": gains, "the standard error": errors, verdict: verdicts}
 
     return cl.Exercise(
         name="gain_by_site",
@@ -157,8 +164,24 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         probe=probe,
         examples=[
             "np.full(4, 10.0), np.array([14.0, 7, 15, 12]), np.array([11.0, 8, 13, 9]), "
-            'np.array(["A", "B", "C", "A"])'
+            'np.array(["A", "B", "C", "A"])',
+            # Between them, these put the mean on each side of each end of the interval.
+            *(
+                f'np.full(2, 10.0), np.array({old}), np.array({new}), np.array(["A", "B"])'
+                for missed in ([11.0, 14], [12.0, 7], [8.0, 15], [14.0, 15])
+                for old, new in ((missed, [10.0, 10]), ([10.0, 10], missed))
+            ),
         ],
+        clues={
+            "": "Return the mean, the standard error and the verdict, in that order.",
+            "the mean gain": "Print one gain for each site: the old model's "
+            f"{SCORES[form.score].replace('*', '')} on its visits, minus the new model's. Then "
+            "take their plain mean.",
+            "the standard error": "It is the SD of the sites' gains, with `ddof=1`, divided by the "
+            "square root of the number of sites.",
+            verdict: 'It is "new" if the mean is more than two standard errors above 0, "old" if '
+            'it is more than two below, and otherwise "unclear".',
+        },
         properties=by_part,
         section="Lesson 12: Compare row by row",
         mistakes=[

@@ -180,11 +180,21 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
 
     def marks_reached(predicted: Any) -> Any:
         error = cl.mse(wanted(real, new), predicted)
-        if form.private:  # noqa: SIM102
-            if cl.mse(real, predicted) < min(np.var(real) / 2, error):
+        if form.private:
+            centred = abs(np.mean(predicted) - real.mean()) < 6
+            if centred and cl.mse(real, predicted) < min(np.var(real) / 2, error):
                 return dict.fromkeys(limits(), "the minutes themselves")
         return {mark: bool(error <= limit) for mark, limit in limits().items()}
 
+    checks = (
+        "Learn from `past` and not from `log`, from the timed visits that went ahead, and from "
+        "no column that is blank when quoting."
+    )
+    if form.private:
+        checks += (
+            " Convert a few predicted minutes by hand, to check that you return "
+            f"{WANTED[form.wanted].replace('*', '')}."
+        )
     return cl.Exercise(
         name="predict_minutes",
         reference=reference,
@@ -192,21 +202,24 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
         properties=marks_reached,
         section="Lesson 17: Choose among a few candidates",
         clues={
-            "reaching 80% of the bag's MSE": "Plot your held-out errors against each column, "
-            "and against floor and weather together, to see what the model still misses."
+            "": "Return one number for each row of `new`, in order: drop no row, and leave no "
+            "prediction blank or NaN.",
+            "reaching 80% of the bag's MSE": f"Check the method first. {checks} Then plot your "
+            "held-out errors against each column, and against floor and weather together, to see "
+            "what the model still misses.",
         },
         mistakes=[
             cl.Mistake(
                 lesson_bag,
                 "Your predictions beat the baseline well, but do not reach 90% of the bag's MSE. "
-                "Trees follow steady slopes badly, and a line misses steps and humps: look for a "
-                "model that has both. Check too that cancelled visits are out.",
+                f"Check the method first. {checks} Then look at the model: trees follow steady "
+                "slopes badly and a line misses steps and humps, so it needs some of each.",
             ),
             cl.Mistake(
                 used_the_wages,
-                "Your MSE is more than half of the baseline's. The usual causes are leaning on a "
-                "column that is blank when quoting, fitting to your own `log` in place of `past`, "
-                "training on cancelled visits, or returning another quantity than the one asked for.",
+                f"Your MSE is more than half of the baseline's. Check each step. {checks} Then try "
+                "the function on held-out sites of `log`, with any such column blank, and compare "
+                "its predictions with the real values.",
                 section="Lesson 17: Say what you want to predict",
             ),
         ],

@@ -21,6 +21,8 @@ TERMS = {
     "retries": "A call always prevents the failure, but the firm must try three times to reach "
     "each customer. Each try costs `call`.",
 }
+# The cost of a failure that puts the threshold at a quarter, when a call costs 3.
+QUARTER = {"plain": 12, "partial": 20, "voucher": 30, "rebooking": 18, "refund": 8, "retries": 36}
 
 
 class Form(Choices):
@@ -123,6 +125,9 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             p = rng.beta(1, 2, n)
             y = (rng.random(n) < p).astype(int)
             results.append(list(answer(y, p, rng.uniform(1, 2), failure + rng.random())))
+        # Here the threshold is exactly a quarter, which is not above itself.
+        y, p = np.array([0, 0, 1, 0, 1]), np.array([0.25, 0.1, 0.2, 0.25, 0.7])
+        results.append(list(answer(y, p, 3, QUARTER[form.terms])))
         return results
 
     def by_part(results: Any) -> Any:
@@ -134,13 +139,19 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         reference=reference,
         probe=probe,
         properties=by_part,
-        examples=["np.array([0, 1, 0, 1]), np.array([0.0, 0.05, 0.8, 0.9]), 2, 20"],
+        examples=[
+            "np.array([0, 1, 0, 1]), np.array([0.0, 0.05, 0.8, 0.9]), 2, 20",
+            "np.array([0, 0, 0, 1, 1]), np.array([0.25, 0.3, 0.6, 0.2, 0.9]), 3, "
+            f"{QUARTER[form.terms]}",
+        ],
         section="Lesson 20: Two mistakes, two costs",
         clues={
+            "": "Return two numbers: the threshold, and then the mean cost.",
             "the threshold": "Write the expected cost of calling, and of not calling, for a "
             "parcel with probability t. Then find the t that makes them equal.",
             "the mean cost": "There are four cases: called or not, and would fail or not. "
-            "Write down the cost of each.",
+            "Write down the cost of each, call where `p` is strictly above the threshold, and "
+            "average over all the parcels.",
         },
         mistakes=[
             cl.Mistake(

@@ -98,6 +98,14 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     X, y, value = a8.pilot(student_id)
     folds = list(StratifiedKFold(5, shuffle=True, random_state=0).split(X, y))
 
+    def mean_loss(failed: Any, p: Any, pounds: Any) -> Any:
+        losses = -np.log(1 - abs(failed - p)) if form.score == "log" else (failed - p) ** 2
+        if form.parcels == "weighted":
+            return losses @ pounds / pounds.sum()
+        if form.parcels == "dear":
+            return losses[pounds > 60].mean()
+        return losses.mean()
+
     def score(k: int, leaks: bool, weights: Any) -> Any:
         p = np.zeros(len(y))
         for train, test in folds:
@@ -106,12 +114,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             best = X[:, np.sort(np.argsort(-strength)[:k])]
             model = LogisticRegression(class_weight=weights).fit(best[train], y[train])
             p[test] = model.predict_proba(best[test])[:, 1]
-        losses = -np.log(1 - abs(y - p)) if form.score == "log" else (y - p) ** 2
-        if form.parcels == "weighted":
-            return losses @ value / value.sum()
-        if form.parcels == "dear":
-            return losses[value > 60].mean()
-        return losses.mean()
+        return mean_loss(y, p, value)
 
     @cache
     def scores(leaks: bool, weights: Any) -> Any:
@@ -129,11 +132,19 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def still_rebalanced() -> Any:
         return scores(False, "balanced")
 
+    worked = mean_loss(*np.array([[1, 0, 0], [0.6, 0.2, 0.7], [100, 20, 80]]))
+    steps = (
+        "columns, with her folds, on all 200 addresses. No step may learn from held-out rows, "
+        "the probabilities of failing (column 1) should average to about the share that failed, "
+        "and nothing else changes. Try your score on three made-up parcels worth £100, £20 and "
+        "£80, of which only the first failed: probabilities of [0.6, 0.2, 0.7] should score "
+        f"{worked:.4g}."
+    )
     return cl.Exercise(
         name="mended",
         reference=reference,
         section="Lesson 18: One object for all the steps",
-        clues={"": "Keep her folds, and score the probability of failing, which is column 1."},
+        clues={"few": f"It scores the model of 3 {steps}", "many": f"It scores that of 12 {steps}"},
         mistakes=[
             cl.Mistake(
                 unchanged,

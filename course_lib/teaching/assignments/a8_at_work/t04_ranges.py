@@ -140,9 +140,14 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         reference=reference,
         section="Lesson 21: Let held-out errors set the margin",
         clues={
-            "q": "Sort the scores of the calibration rounds, and take the kth smallest.",
-            "covered": "A round is in its range when its own score is at most `q`.",
-            "covered_long": "Pick the long rounds by `predicted`, and keep the same `q`.",
+            "q": f"A round's score is {SHAPES[form.shape][1]}. Sort the scores of the n rounds in "
+            f"`calibration`, and take the kth smallest, where k is (n + 1) times {form.percent}%, "
+            "rounded up.",
+            "covered": "It is the share of the rounds in `later` whose score, worked out as for "
+            "`calibration`, is at most `q`. So it is wrong if `q` is.",
+            "covered_long": "Keep only the rounds in `later` with `predicted` above 300. It is the "
+            "number of those whose score is at most `q`, divided by the number kept. So it is "
+            "wrong if `q` is.",
         },
         mistakes=[
             cl.Mistake(
@@ -153,19 +158,20 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 one_too_low,
-                "This `q` is one place too low among the sorted scores. Take the kth smallest, "
-                "where k is (n + 1) times the coverage, rounded up.",
+                "This `q` is too low: it matches the score one place below the one wanted. Sort the "
+                "scores, and take the kth smallest, where k is (n + 1) times the coverage, rounded up.",
                 credit=0.6,
             ),
             cl.Mistake(
                 one_too_high,
-                "This `q` is one place too high among the sorted scores. k counts from 1, and "
-                "Python counts from 0.",
+                "This `q` is too high: it matches the score one place above the one wanted. That is "
+                "the kth smallest, counting from 1, where k is (n + 1) times the coverage, rounded up.",
                 credit=0.6,
             ),
             cl.Mistake(
                 calibrated_on_later,
-                "This `q` comes from `later`, so those rounds cannot test it. Use `calibration`.",
+                "This `q` matches the one that `later` gives. It must come from the scores of "
+                "`calibration` alone, so that the later rounds can test it.",
             ),
         ],
     )

@@ -202,8 +202,22 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
         miss = ["no calls", "few calls", "missed", "many calls"][
             np.digitize(ratio, [0.05, 0.6, 1.4])
         ]
-        return {mark: bool(saved >= least) or miss for mark, least in marks.items()}
+        return {mark: "made" if saved >= least else miss for mark, least in marks.items()}
 
+    rule = (
+        "Call where the probability of failing, times that parcel's cost of a failure, is above "
+        f"£2. That cost is £30 if {COSTLY[form.costly]}, and £4 otherwise."
+    )
+    chances = (
+        "Try the probabilities on held-out rows of `log`, with anything unknown on the evening "
+        "before made blank. They should average to the share that failed, which class weights, "
+        "repeated rows and the wrong column of `predict_proba` all spoil."
+    )
+    model = (
+        "Then compare models by held-out log loss: a line cannot follow humps and steps, large "
+        "trees overfit, and small boosted trees do neither."
+    )
+    checks = f"Check each step. {rule} {chances} {model}"
     return cl.Exercise(
         name="whom_to_call",
         reference=reference,
@@ -211,35 +225,29 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
         properties=marks_reached,
         section="Lesson 18: Boosting",
         clues={
-            "": "Return True or False for each row of `new`. Call where the probability of "
-            "failing, times the cost of that failure, is above the cost of a call.",
-            "making 75% of the possible saving": "Plot the share that failed against each "
-            "column, and try a model that can follow bends, such as boosted trees.",
+            "": "Return True or False for each row of `new`, in order, and drop no row.",
+            **{f"making {least}% of the possible saving": checks for least in (10, 50, 75)},
         },
         mistakes=[
             cl.Mistake(
                 used_the_visits,
-                "You call almost nobody. The usual cause is a model that needs a column that "
-                "is blank in `new`. Which column is known only after the delivery?",
+                "You call almost nobody. That happens when a model needs a column that is known only "
+                f"after the delivery, or when the threshold is far too high. {rule} {chances}",
                 section="Lesson 17: Say what you want to predict",
             ),
             cl.Mistake(
                 cut_at_a_half,
-                "You call far fewer customers than would be cheapest. Did you use `predict`, "
-                "which cuts at 0.5? Use `predict_proba`, and take the threshold from the costs.",
+                "You call far fewer customers than would be cheapest, as a cut at 0.5, which "
+                f"`predict` makes, would. {rule} {chances}",
                 section="Lesson 20: Two mistakes, two costs",
             ),
             cl.Mistake(
                 plain_model,
-                "You make less than 75% of the possible saving. Check which parcels are costly "
-                "to fail. Then check your model: a logistic regression on the columns as they "
-                "are cannot follow humps and steps, and small boosted trees can.",
+                f"You make less than 75% of the possible saving. {checks}",
             ),
             cl.Mistake(
                 rebalanced,
-                "You call far more customers than would be cheapest. Check the threshold, and "
-                "that your probabilities average to the share that failed. Class weights and "
-                "repeated rows push them up.",
+                f"You call far more customers than would be cheapest. {rule} {chances}",
                 section="Lesson 20: Can we trust the probabilities?",
             ),
         ],

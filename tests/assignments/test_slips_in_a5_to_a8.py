@@ -1,0 +1,67 @@
+"""A slip in a solution loses points, and the feedback is true of it and says where to look."""
+
+import numpy as np
+import pytest
+
+from course_lib.teaching.judging import check_in
+from tests.assignments.test_every_form import FORMS, cells, exercise, seeds, typed_into
+
+BY_TEST_ERROR = (
+    "np.argmin([score(y[is_test] - m.fit(X[work], y[work]).predict(X[is_test])) for m in models])"
+)
+
+
+def reply_to(key, form, right, wrong):
+    code, seed = cells(key, form).solution_cell, seeds(form)[0]
+    assert right in code
+    names = typed_into(key, form, seed, code.replace(right, wrong))
+    verdict = check_in(exercise(key, form, seed), names, seed)
+    assert verdict.credit < 1
+    return verdict.message
+
+
+@pytest.mark.parametrize(
+    ("key", "form", "right", "wrong", "said"),
+    [
+        # The scores of the made-up rows are worked by hand.
+        ("a5-plan", 1, "days % 7 >= 5", "days % 7 > 5", "should score 3.162"),
+        ("a5-plan", 2, "np.maximum", "np.minimum", "should score 2."),
+        ("a5-worth_modelling", 3, "np.abs(errors)", "errors", "should score 4.6"),
+        ("a6-tree_choice", 3, "errors > 0", "errors < 0", "should score 19.25"),
+        ("a6-new_van_mse", 3, "np.abs(errors)", "errors", "should score 14.5"),
+        ("a8-mended", 3, "p[:, 1]", "p[:, 1] > 0.5", "should score 0.23"),
+        ("a5-known_predictors", 1, "now - 6", "now - 7", "For example"),
+        ("a5-known_predictors", 3, "np.median(week)", "week[3]", "For example"),
+        ("a5-burst", 3, "flow[-10:].sum()", "flow[-10:].mean()", "flow of the last ten days"),
+        ("a5-forecast_with_weather", 1, "first = 7", "first = 8", "from position 7 on"),
+        ("a6-best_grouping", 0, "len(ranked))", "max(len(ranked) - 1, 2))", "For example"),
+        ("a6-best_grouping", 1, "best, weighted_mse(best)", "weighted_mse(best), best", "and then"),
+        ("a6-oob_mse", 1, ">= (3)", "> 3", "For example"),
+        ("a6-mix", 1, "weights[np.argmin(errors)]", "np.argmin(errors)", "from 0 to 1"),
+        ("a7-audit", 1, '~(kept["area_m2"] > 400)', 'kept["area_m2"] <= 400', "a blank fails"),
+        ("a7-gain_by_site", 2, "2 * error", "error", "two standard errors"),
+        ("a7-predict_minutes", 2, "minutes / 60", "minutes", "in hours"),
+        ("a8-call_policy", 0, "p > threshold", "p >= threshold", "strictly above"),
+        ("a8-ranges", 1, '/ rounds["predicted"]', '/ rounds["minutes"]', "divided by `predicted`"),
+        ("a8-whom_to_call", 1, "30, 4", "4, 30", "£30 if `goods`"),
+    ],
+)
+def test_the_reply_points_at_the_slip(key, form, right, wrong, said):
+    assert said in reply_to(key, form, right, wrong)
+
+
+@pytest.mark.parametrize("form", range(len(FORMS["a7-honest_test"])))
+def test_only_the_cross_validated_score_may_choose_the_model(form):
+    others = [
+        "np.argmin(curve.train_mse)",
+        BY_TEST_ERROR,
+        *["np.argmin(curve.cv_mse)"] * (form > 0),
+    ]
+    for choice in others:
+        reply_to("a7-honest_test", form, "np.argmin(scores)", choice)
+
+
+def test_a_table_with_tied_splits_is_never_an_example():
+    reference = exercise("a6-best_split", 0, 0).reference
+    with pytest.raises(ValueError, match="no ties"):
+        reference(np.array([[4.0, 7], [0, 6]]), np.array([2.0, -2]), 1)
