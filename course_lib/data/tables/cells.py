@@ -18,7 +18,7 @@ MISSING_AMONG_VALUES = MISSING_ANYWHERE | {
 }
 NOTE = re.compile(
     r"#[^\d]|//|\*|©|(sources?|notes?|quelle|fuente):|"
-    r"(generated|exported|created|printed|downloaded)(:| (on|by|at|from)\b)",
+    r"(generated|exported|prepared|created|printed|downloaded)(:| (on|by|at|from)\b)",
     re.IGNORECASE,
 )
 

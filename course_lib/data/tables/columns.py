@@ -29,12 +29,22 @@ from course_lib.data.tables.numbers import (
     MAX_DIGITS,
     Number,
     amounts,
+    first_marked,
     is_identifier,
     parse_number,
     plain_numbers,
+    points_group_digits,
     proven_marks,
+    stand_in,
 )
-from course_lib.data.tables.numeric_dates import could_be_dates, numeric_date
+from course_lib.data.tables.numeric_dates import (
+    MOST_MONTHS,
+    UNCLEAR_DATE,
+    could_be_dates,
+    names_a_date,
+    numeric_date,
+    short_months,
+)
 from course_lib.data.tables.options import Options
 from course_lib.data.tables.source import Cell, TableError, quote
 
@@ -79,7 +89,7 @@ class _Column:
             return self._text()
         if self.name in self.options.dates:
             return self._named_dates()
-        if self.plain or self.numbers is not None:
+        if (self.plain or self.numbers is not None) and self.name not in self.options.numbers:
             self._refuse_numeric_dates()
         if self.plain:
             return self._finished(self.plain[0])
@@ -95,7 +105,7 @@ class _Column:
             truths = {cell: _TRUTHS[text.lower()] for cell, text in self.present.items()}
             complete = len(truths) == len(self.cells.distinct)
             return self._in_order(truths, np.nan, bool if complete else float)
-        self._refuse_unread_times()
+        self._refuse_unread_values()
         return self._text()
 
     def _shortcut(self, read: Callable[[Sequence[str]], Parsed | None]) -> Parsed | None:
@@ -195,6 +205,7 @@ class _Column:
             raise self._clash(comma, point, "have different decimal marks")
         mark = next(iter(self.marks), file_mark)
         if mark is None:
+            point_is_usual &= not points_group_digits(self.present.values())
             for cell, number in numbers.items():
                 if number.is_ambiguous and not (point_is_usual and "." in str(cell)):
                     raise self._doubt(
@@ -209,6 +220,12 @@ class _Column:
         """Codes such as -999 made missing, however they are written; whole numbers as integers."""
         codes = [code.readings.get(".") for code in map(parse_number, self.options.missing) if code]
         values[np.isin(values, np.array(codes, dtype=float))] = np.nan
+        if self.name not in self.options.numbers and (code := stand_in(values)):
+            raise self._doubt(
+                self.cells.distinct[int(np.nanargmin(values))],
+                f"could stand for no value (pass missing=[{code:g}]) "
+                f"or be a number (pass numbers=[{self.name!r}])",
+            )
         is_whole = (np.abs(values) < 10**MAX_DIGITS).all() and (values == np.round(values)).all()
         return values.astype(np.int64) if is_whole else values
 
@@ -257,36 +274,43 @@ class _Column:
         return orders[0]
 
     def _named_dates(self) -> Array:
-        dates = {}
+        dates, months = {}, self._short_months(is_named=True)
         for cell, text in self.present.items():
-            date = numeric_date(text)
+            date = months.get(text) or numeric_date(text)
             dates[cell] = _date(date or cell) or {}
             if not dates[cell]:
                 raise self._doubt(cell, "is not clearly a date. Write it as 2024-01-31")
         return self._date_array(dates) if dates else self._in_order({}, None, "datetime64[us]")
 
     def _refuse_numeric_dates(self) -> None:
-        if self.name not in self.options.numbers and could_be_dates(
-            self.name, self._present_texts()
-        ):
-            cell, text = next(each for each in self.present.items() if numeric_date(each[1]))
-            raise self._doubt(
-                cell,
-                f"could be {numeric_date(text):%d %B %Y} (pass dates=[{self.name!r}]) "
-                f"or a number (pass numbers=[{self.name!r}])",
-            )
+        is_named, or_number = names_a_date(self.name), f"a number (pass numbers=[{self.name!r}])"
+        months = self._short_months(is_named)
+        if months or could_be_dates(self._present_texts(), is_named):
+            for cell, text in self.present.items():
+                if date := months.get(text) or numeric_date(text):
+                    as_date = f"{date:%d %B %Y} (pass dates=[{self.name!r}])"
+                    raise self._doubt(cell, f"could be {as_date} or {or_number}")
+        if is_named and all(map(UNCLEAR_DATE.fullmatch, self._present_texts())) and self.present:
+            problem = f"could be a date (save those as 2024-01-31) or {or_number}"
+            raise self._doubt(next(iter(self.present)), problem)
+
+    def _short_months(self, is_named: bool) -> dict[str, datetime]:
+        is_short = len(self.cells.distinct) <= MOST_MONTHS
+        return short_months(list(self._present_texts()), is_named) if is_short else {}
 
     def _durations(self) -> dict[Cell, timedelta] | None:
         if self._is_far_from(parse_duration) or not any(map(is_no_time_of_day, self.present)):
             return None
         return self._all_parsed(parse_duration, "a duration")
 
-    def _refuse_unread_times(self) -> None:
+    def _refuse_unread_values(self) -> None:
         if text := in_unknown_units(self._present_texts()):
             problem = "could be hours or minutes. Save durations as h:mm:ss, or in a workbook"
         elif all(map(is_in_unknown_words, self._present_texts())):
             text = next(self._present_texts())
             problem = "looks like a date that cannot be read. Save the dates as 2024-01-31"
+        elif text := first_marked(self._present_texts()):
+            problem = "is a number with a mark on it. Remove such marks in the file"
         else:
             return
         raise self._doubt(next(c for c, shown in self.present.items() if shown == text), problem)
@@ -295,6 +319,7 @@ class _Column:
         texts = list(map(as_text, self.cells.distinct))
         values = np.array(texts, dtype=object)
         is_missing = np.fromiter(map(MISSING_ANYWHERE.__contains__, map(str.lower, texts)), bool)
+        is_missing &= (values != "Na") & (values != "Nan")  # sodium, and people's names
         # Among two-letter codes, NA is Namibia or North America.
         words = values[~is_missing]
         if len(words) and all(re.fullmatch("[A-Z]{2}", text) for text in words):

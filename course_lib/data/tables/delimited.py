@@ -24,6 +24,8 @@ _FEW_NOTES = 10
 _SAMPLE_LINES = 60
 _SAMPLE_CELLS = 50
 _LONGEST_ROW = 131_072
+_PROSE_ROWS = 200
+_BATCH_CELLS = 250_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,7 @@ class TextRows(Rows[str]):
     """Rows of text, exactly as many cells as each line has, and the separator between them."""
 
     separator: str
+    prose: frozenset[int]  # early lines whose only separators are those of a sentence
 
 
 def decode(content: bytes, encoding: str) -> str:
@@ -74,23 +77,27 @@ def split_rows(text: str, separator: str | None = None) -> TextRows:
     for short in np.flatnonzero(widths < width):
         records[short] += f'{separator}""' * (width - widths[short])
     no_names = separator.join(['""'] * width)
-    padded = "\n".join([no_names, *records, ""]).encode()
-    del records  # as large as the cells that are about to be made
-    cells = pd.read_csv(
-        io.BytesIO(padded),
-        sep=separator,
-        engine="c" if separator.isascii() else "python",
-        header=0,
-        names=range(width),
-        dtype=object,
-        na_filter=False,
-        skipinitialspace=True,
-        skip_blank_lines=False,
-    ).to_numpy()
-    return TextRows(cells, widths, lines, separator).without_empty()
+    top = zip(lines, records[:_PROSE_ROWS], strict=False)
+    prose = frozenset(int(line) for line, record in top if _PROSE.fullmatch(record[:1000]))
+    # A batch at a time, so that the text is given up as its cells are made.
+    cells, size = np.empty((len(records), width), object, order="F"), _BATCH_CELLS // width
+    for start in range(0, len(cells), size):
+        cells[start : start + size] = pd.read_csv(
+            io.BytesIO("\n".join([no_names, *records[:size], ""]).encode()),
+            sep=separator,
+            engine="c" if separator.isascii() else "python",
+            header=0,
+            names=range(width),
+            dtype=object,
+            na_filter=False,
+            skipinitialspace=True,
+            skip_blank_lines=False,
+        ).to_numpy()
+        del records[:size]
+    return TextRows(cells, widths, lines.tolist(), separator, prose).without_empty()
 
 
-def _records(text: str, separator: str) -> tuple[list[str], NDArray[np.int_], list[int]]:
+def _records(text: str, separator: str) -> tuple[list[str], NDArray[np.int_], NDArray[np.int_]]:
     """Each row's text, number of cells and line. pandas tells none, and forgives open quotes."""
     edge = re.escape(separator) + "\n"
     opening = rf'"(?<![^{edge}]")'
@@ -120,7 +127,7 @@ def _records(text: str, separator: str) -> tuple[list[str], NDArray[np.int_], li
             f'Line {lines[faulty.argmax()]} has a quotation mark (") that does not close at the '
             "end of its cell, or a cell too long to be data. Correct that line in the file."
         )
-    return list(filter(None, records)), widths[lengths > 0], lines[lengths > 0].tolist()
+    return list(filter(None, records)), widths[lengths > 0], lines[lengths > 0]
 
 
 def _sample(text: str) -> list[str]:

@@ -85,7 +85,7 @@ def _find_near_top(source: Rows[Cell]) -> int:
         )
     # Among numbers or dates, a row of names would be refused later as a stray.
     has_codes = (any(map(is_identifier, filled(tuple(source.cells[:, at])))) for at in values)
-    if width > 1 and all(has_codes):
+    if (width > 1 or is_note(rows[first])) and all(has_codes):
         _refuse_doubtful_names(source[first:])
     return first
 
@@ -167,10 +167,10 @@ def _is_data(row: Row, values: dict[int, Kind]) -> bool:
     kinds = {position: kind_of(cell) for position, cell in cells.items()}
     if any(kind not in (values[position], Kind.MISSING) for position, kind in kinds.items()):
         return False
-    return bool(values) and not _are_years(filled(tuple(cells.values())))
+    return bool(values) and not are_years(filled(tuple(cells.values())))
 
 
-def _are_years(texts: list[str]) -> bool:
+def are_years(texts: list[str]) -> bool:
     """A wide table may name its columns 2019, 2020, 2021."""
     if len(texts) < 2 or not all(re.fullmatch(r"(19|20)\d\d", text) for text in texts):
         return False

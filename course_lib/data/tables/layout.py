@@ -1,12 +1,14 @@
 """From a file's rows to a rectangle of data: no titles, footnotes or empty columns."""
 
+import re
+from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, repeat
 
 import numpy as np
 
-from course_lib.data.tables.cells import Kind, as_text, filled, kind_of
+from course_lib.data.tables.cells import NOTE, Kind, as_text, filled, kind_of
 from course_lib.data.tables.coded import CodedColumn
 from course_lib.data.tables.header import (
     Row,
@@ -20,12 +22,16 @@ from course_lib.data.tables.options import Options
 from course_lib.data.tables.source import Cell, Rows, TableError, check_size
 from course_lib.stats.display import count
 
+_SAMPLE_ROWS = 60
+_FOOTNOTE = re.compile(r"\(?\w\) |\[\w+\] |[¹²³†]|(?:\S+ ){5,}\S+\.$")
+
 
 @dataclass(frozen=True)
 class Body:
     """Equally long columns of cells by name, and the line of each row."""
 
     header: Row
+    header_line: int
     columns: dict[str, CodedColumn]
     lines: list[int]
 
@@ -37,7 +43,7 @@ class Body:
             return self
         kept = np.delete(np.arange(len(self.lines)), list(indices))
         columns = {name: CodedColumn.of(each.cells()[kept]) for name, each in self.columns.items()}
-        return Body(self.header, columns, np.take(self.lines, kept).tolist())
+        return replace(self, columns=columns, lines=np.take(self.lines, kept).tolist())
 
 
 def lay_out(source: Rows[Cell], options: Options) -> tuple[Body, dict[int, str]]:
@@ -61,13 +67,28 @@ def lay_out(source: Rows[Cell], options: Options) -> tuple[Body, dict[int, str]]
         raise TableError(f"There are no rows of data below the column names ({preview(header)}).")
 
     _refuse_shifted_values(data, header, options)
+    is_found = start > 1 and not (options.header_line or options.names)
+    if is_found and (joined := _with_headings(header, source.row(start - 2))):
+        header = joined
+        del skipped[source.lines[start - 2]]
     names, empty = column_names(header), np.full(len(data.lines), "", dtype=object)
     cells = chain(data.cells.T, repeat(empty))
     columns = dict(zip(names, map(CodedColumn.of, cells), strict=False))
     for name, given in zip(names, header, strict=True):
         if not as_text(given) and not any(map(as_text, columns[name].distinct)):
             del columns[name]
-    return Body(header, columns, data.lines), skipped
+    return Body(header, source.lines[start - 1], columns, data.lines), skipped
+
+
+def _with_headings(header: Row, above: Row) -> Row | None:
+    """Names that repeat under headings, as n and mean do under Men and Women, joined to them."""
+    if len(filled(header)) - len(set(filled(header))) < 2 or len(filled(above)) < 2:
+        return None
+    joined, heading = [], ""
+    for name, own in zip(header, chain(map(as_text, above), repeat("")), strict=False):
+        heading = own or heading
+        joined.append(f"{heading} {as_text(name)}".strip() if as_text(name) else own)
+    return tuple(joined) if max(Counter(filter(None, joined)).values()) == 1 else None
 
 
 def _header_and_start(source: Rows[Cell], options: Options) -> tuple[Row, int]:
@@ -85,7 +106,10 @@ def _header_and_start(source: Rows[Cell], options: Options) -> tuple[Row, int]:
 
 def _end_of_data(data: Rows[Cell], width: int) -> int:
     """The index of the first footnote, or the number of rows if there is none."""
-    lines, values = data.lines, value_columns([row for row in data[:60].rows if not is_note(row)])
+    lines, values = (
+        data.lines,
+        value_columns([row for row in data[:_SAMPLE_ROWS].rows if not is_note(row)]),
+    )
 
     def could_be_footnote(row: Row) -> bool:
         texts = filled(row)
@@ -98,6 +122,13 @@ def _end_of_data(data: Rows[Cell], width: int) -> int:
             return len(filled(row)) >= width
         return all(i < len(row) and kind_of(row[i]) is kind for i, kind in values.items())
 
+    def is_worded_as_note(index: int) -> bool:
+        """In a column that has #tags or sentences further up, one more is a value."""
+        at, text = next((at, text) for at, text in enumerate(map(as_text, data.row(index))) if text)
+        above = list(map(as_text, data.cells[: min(first, _SAMPLE_ROWS), at]))
+        wordings = (NOTE, _FOOTNOTE) if values else (NOTE,)
+        return any(each.match(text) and not any(map(each.match, above)) for each in wordings)
+
     def is_set_apart(index: int) -> bool:
         """A name with all its values missing is still data, unless something marks it off."""
         row = data.row(index)
@@ -107,7 +138,7 @@ def _end_of_data(data: Rows[Cell], width: int) -> int:
             len(row) < width
             or after_gap
             or (len(filled(row)) == 1 and out_of_place)
-            or (is_note(row) and not is_note(data.row(0)))
+            or is_worded_as_note(index)
         )
 
     first = len(lines)

@@ -3,16 +3,19 @@
 import re
 from collections import Counter
 
-from course_lib.data.tables.cells import Kind, as_text, filled, kind_of
+from course_lib.data.tables.cells import NOTE, Kind, as_text, filled, kind_of
+from course_lib.data.tables.delimited import TextRows
 from course_lib.data.tables.source import Cell, Rows
 
 _USUAL_NAME = re.compile(
     r"(?:\w+[ _])?(?:name|id|code|type|kind|category|group|class|label|status|city|town|country|"
-    r"region|address|e-?mail|colou?r|gender|sex|species|role|department|team|description|comment)",
+    r"region|address|e-?mail|colou?r|gender|sex|species|role|department|team|description|comment|"
+    r"person|place|location|origin|item|product|title|author|company|customer|question|answer)",
     re.IGNORECASE,
 )
 _TITLE = re.compile(
-    r"\w (?:list|report|export|overview|register|directory|survey|(?:19|20)\d\d)$|^list of |:$",
+    r"\w (?:list|report|export|overview|register|directory|survey|(?:19|20)\d\d)$|^list of |:$|"
+    r"\w (?:ltd|inc|llc|plc|gmbh)\.?$|^confidential$|^(?:table|page) \d",
     re.IGNORECASE,
 )
 _HABITS = [re.compile(habit).search for habit in (r"\d", "@")]
@@ -26,16 +29,19 @@ def could_be_title(table: Rows[Cell]) -> bool:
     first, second = filled(table.row(0)), filled(table.row(1))
     columns = _columns(table)
     gaps = [table.lines[index + 1] - table.lines[index] for index in (0, 1)]
-    odd = sum(_is_unlike(column[1], column[2:]) for column in columns)
+    odd = sum(is_unlike(column[1], column[2:]) for column in columns)
     usual = [sum(bool(_USUAL_NAME.fullmatch(text)) for text in row) for row in (first, second)]
     if usual[0] > usual[1] or len(second) < len(first):
         return False
+    prose = table.prose if isinstance(table, TextRows) else frozenset()
     return (
         gaps[0] > gaps[1]
+        or prose.intersection(table.lines[:3]) == {table.lines[0]}
         or 2 * odd >= len(columns)
         or _differs_in_case(second, [cell for column in columns for cell in column[2:]])
         or usual[1] > usual[0]
         or bool(_TITLE.search(first[0]))
+        or bool(NOTE.match(first[0]))
         or 0 < sum(kind_of(text) in (Kind.NUMBER, Kind.DATE) for text in first[1:]) < 3
     )
 
@@ -51,7 +57,7 @@ def _columns(table: Rows[Cell]) -> list[list[str]]:
     return list(filter(any, columns))
 
 
-def _is_unlike(cell: str, below: list[str]) -> bool:
+def is_unlike(cell: str, below: list[str]) -> bool:
     """Whether a cell lacks a habit that all those below it have, such as a digit or a twin."""
     texts = [text for text in below if kind_of(text) is not Kind.MISSING]
     counts = Counter(texts)

@@ -1,7 +1,7 @@
 """Numbers as people write them: either decimal mark, grouped digits, currency and percent."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ _DECORATED = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.]?)(?:[eE](?P<power>[-+]?[0-9]{1,3}))?"
     rf"(?P<last_sign>[-)]?) ?(?P<after>%|{_CURRENCY})?"
 )
+_MARK = re.compile(r"^[<>≤≥~]=?|(?: ?(?:[*†‡¹²³⁴]+|\[\w+\]|\(\w\))| [bdeprsu]{1,2}| \d\))$")
 _NEGATIVE = {"": False, "+": False, "-": True, "()": True}
 _TYPOGRAPHY = str.maketrans("−–\u00a0\u202f\u2009’", "--   '")
 
@@ -78,6 +79,31 @@ def proven_marks(numbers: Iterable[Number | None]) -> set[str]:
 def is_identifier(text: str) -> bool:
     """Whether these are digits that would be damaged as a number, such as 00420."""
     return text.isdigit() and (len(text) > MAX_DIGITS or (len(text) > 1 and text[0] == "0"))
+
+
+def points_group_digits(texts: Collection[str]) -> bool:
+    """A program that writes the zeros of 12.500 as decimals would not write a bare 980."""
+    padded = any(re.search(r"\.\d\d0$", text) for text in texts)
+    return padded and any(re.fullmatch(r"-?\d{3}", text) for text in texts)
+
+
+def first_marked(texts: Iterable[str]) -> str | None:
+    """The first text such as 13.1* or <0.5, in a column of such texts and plain numbers."""
+    first, has_plain = None, False
+    for text in texts:
+        if not parse_number(bare := _MARK.sub("", text)):
+            return None
+        first, has_plain = first or (text if bare != text else None), has_plain or bare == text
+    return first if has_plain else None
+
+
+def stand_in(values: NDArray[np.float64]) -> float | None:
+    """A code such as -999, if it lies far below all the other values."""
+    lowest = float(np.fmin.reduce(values))
+    if not re.fullmatch(r"-9{3,}(\.9+|\.25)?", f"{lowest:.10g}"):
+        return None
+    others = values[values > lowest]
+    return lowest if len(others) and others.min() > lowest / 10 else None
 
 
 def plain_numbers(cells: Sequence[str]) -> tuple[NDArray[np.float64], set[str]] | None:

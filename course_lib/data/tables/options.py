@@ -16,6 +16,7 @@ class Options:
     skip_lines: frozenset[int]
     pad_short_rows: bool
     keep_totals: bool
+    keep_notes: bool
     decimal: str | None
     date_order: str | None
     missing: frozenset[str]

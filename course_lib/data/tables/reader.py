@@ -12,6 +12,7 @@ from course_lib.data.tables.layout import Body, lay_out
 from course_lib.data.tables.one_column import refuse_whole_lines_in_cells, with_gaps
 from course_lib.data.tables.options import Options
 from course_lib.data.tables.source import TableError, read_bytes
+from course_lib.data.tables.strays import refuse_strays
 from course_lib.data.tables.totals import find_totals, refuse_unlabelled_total
 from course_lib.data.tables.workbook import read_sheets
 
@@ -44,6 +45,7 @@ def read_table(
     skip_lines: int | Iterable[int] = (),
     pad_short_rows: bool = False,
     keep_totals: bool = False,
+    keep_notes: bool = False,
     decimal: str | None = None,
     date_order: str | None = None,
     missing: str | float | Iterable[str | float] = (),
@@ -65,12 +67,13 @@ def read_table(
     skip_lines: lines that are not data.
     pad_short_rows: a row with too few cells lacks its last values.
     keep_totals: rows that look like totals are data.
+    keep_notes: rows among the data that look like notes are data.
     decimal: "." or ",", for numbers such as 1,234 that fit both.
     date_order: "dmy", "mdy" or "ymd", for dates such as 01/02/2024.
     missing: further marks for no value, such as -999.
     text: columns to keep as text.
     dates: columns in which 1.2020, 20240115 or 45306 is a date.
-    numbers: columns in which it is a number.
+    numbers: columns in which it is a number, as is -999.
 
     >>> from course_lib.data.datasets import data_path
     >>> read_table(data_path("penguins")).shape
@@ -85,6 +88,7 @@ def read_table(
         skip_lines=frozenset(_several(skip_lines)),
         pad_short_rows=pad_short_rows,
         keep_totals=keep_totals,
+        keep_notes=keep_notes,
         decimal=decimal,
         date_order=date_order,
         missing=frozenset(str(mark).strip() for mark in _several(missing)),
@@ -112,7 +116,10 @@ def _laid_out(
     for signature, description in _OTHER_FORMATS.items():
         if content.startswith(signature):
             raise TableError(f"The file is {description}. Save the table as .xlsx or CSV.")
-    rows = split_rows(decode(content, encoding), separator)
+    text = decode(content, encoding)
+    del content
+    rows = split_rows(text, separator)
+    del text
     return *lay_out(rows, options), rows.separator
 
 
@@ -123,6 +130,7 @@ def _table(
 
     if one_column := len(body.columns) == 1:
         refuse_whole_lines_in_cells(body, options)
+    refuse_strays(body, options)
     typed = partial(typed_columns, options=options, separator=separator)
     totals = set() if options.keep_totals else find_totals(body, typed)
     skipped |= {body.lines[index]: "total" for index in totals}

@@ -50,9 +50,11 @@ class Series:
         chance = (2 * miss + self.step) / np.maximum(np.abs(sums), self.step)
         return np.where(is_near, np.minimum(chance, 1), 1)
 
-    def is_exact_sum(self, row: int, start: int, stop: int) -> bool:
+    def is_exact_sum(self, row: int, start: int, stop: int, fewest: int = 3) -> bool:
         total, terms = self._sums(start, stop)
-        return bool(total and terms >= 3 and abs(self.values[row] - total) <= 1e-9 * abs(total))
+        return bool(
+            total and terms >= fewest and abs(self.values[row] - total) <= 1e-9 * abs(total)
+        )
 
     def chance_of_mean(self, row: int) -> float:
         """How easily this row could by luck be this near the mean of those above it."""
@@ -62,13 +64,24 @@ class Series:
         return float(self.step / max(2 * above.std(), self.step))
 
 
-def summaries(columns: list[Floats], has_labels: bool, has_gaps: bool) -> Iterator[tuple[int, str]]:
-    """Suspect rows, and what each is. `has_gaps` says that the last row has empty cells."""
+def summaries(
+    columns: list[Floats], has_labels: bool, has_gaps: bool, totals: list[int], is_mean: bool
+) -> Iterator[tuple[int, str]]:
+    """Suspect rows, and what each is.
+
+    Less arithmetic is needed where there is another sign: the last row `has_gaps`, or its label
+    says that it `is_mean`, or a row is among those labelled as `totals`.
+    """
     if not columns:
         return
     every, rows = list(map(Series, columns)), len(columns[0])
     last, likeliest = rows - 1, UNLIKELY / len(every)
 
+    for row in totals:
+        start, stop, side = (0, row, "above") if row else (1, rows, "below")
+        sums = [e.is_exact_sum(row, start, stop, 2) for e in every if np.isfinite(e.values[row])]
+        if any(sums) and 2 * sum(sums) >= len(sums):
+            yield row, f"the sum of the rows {side} it"
     given = [each for each in every if np.isfinite(each.values[last])]
     exact = [each.values for each in given if each.is_exact_sum(last, 0, last)]
     stands_out = has_labels and any(np.nanargmax(np.abs(values)) == last for values in exact)
@@ -80,10 +93,13 @@ def summaries(columns: list[Floats], has_labels: bool, has_gaps: bool) -> Iterat
         yield row, "the sum of the rows above it"
     if prod(each.chance_of_sum(0, 1, rows) for each in every) <= likeliest:
         yield 0, "the sum of the rows below it"
-    if (row := _first_subtotal(every)) is not None:
-        yield row, "the sum of the rows above it, like a subtotal"
+    if (below := _first_subtotal(every)) is not None:
+        yield below, "the sum of the rows above it, like a subtotal"
+    if (above := _first_subtotal([Series(each[::-1]) for each in columns])) is not None:
+        yield last - above, "the sum of the rows below it, like a subtotal"
     means = [chance for each in given if (chance := each.chance_of_mean(last)) < 1]
-    if has_labels and 2 * len(means) >= len(given) and prod(means) <= likeliest / 10:
+    is_unlikely = prod(means) < 1 if is_mean else prod(means) <= likeliest / 10
+    if has_labels and 2 * len(means) >= len(given) and is_unlikely:
         yield last, "the mean of the rows above it"
 
 

@@ -14,6 +14,7 @@ from course_lib.data.tables.layout import Body
 from course_lib.data.tables.numbers import parse_number
 from course_lib.data.tables.source import Cell, TableError
 from course_lib.data.tables.sums import UNLIKELY, Series, summaries
+from course_lib.data.tables.total_words import BALANCE, MEAN_WORD, TOTAL_WORD
 
 _TOTAL = r"(?:grand |sub[- ]?)?total[se]?|sum|summe|gesamt|insgesamt|totaal|suma"
 _CERTAIN = re.compile(rf"(?:{_TOTAL})\W*", re.IGNORECASE)
@@ -21,11 +22,13 @@ _CERTAIN = re.compile(rf"(?:{_TOTAL})\W*", re.IGNORECASE)
 _MEAN = re.compile(r"^(?:mean|average|avg)\W*$", re.IGNORECASE)
 _POSSIBLE = re.compile(rf"\b(?:{_TOTAL})\b|{_MEAN.pattern}", re.IGNORECASE)
 _STATISTIC = re.compile(
-    r"(?:median|min(imum)?|max(imum)?|count|n|sd|st\w*\.? ?dev\w*|std)\W*", re.I
+    r"(?:median|min(imum)?|max(imum)?|count|n|sd|st\w*\.? ?dev\w*|std|"
+    r"number of (rows|records)|(row|record) count)\W*",
+    re.I,
 )
 _STEMS = ("tota", "sum", "gesamt", "mean", "average", "avg")
 _LABEL_COLUMNS = 3
-_LAST_ROWS = 8
+_FIRST_ROWS, _LAST_ROWS = 100, 8
 _ROUNDING = 0.005
 
 
@@ -68,10 +71,26 @@ def refuse_unlabelled_total(body: Body, columns: dict[str, Array]) -> None:
     """A row that sums up others, with no label that we know, is the caller's call."""
     numbers, last = list(_numeric(columns).values()), filled(body.row(-1))
     has_labels = any(values.dtype == object for values in columns.values())
-    for index, what in summaries(numbers, has_labels, has_gaps=len(last) < len(columns)):
+    has_gaps, is_mean = len(last) < len(columns), bool(MEAN_WORD.fullmatch(last[0]))
+    for index, what in summaries(numbers, has_labels, has_gaps, _hinted_totals(body), is_mean):
         raise _doubt(body, index, f"is {what}")
+    for index in (0, -1) if numbers else ():
+        if any(map(BALANCE.fullmatch, filled(body.row(index)))):
+            raise _doubt(body, index, "looks like an account's balance")
     if _STATISTIC.fullmatch(last[0]) and 2 * sum(map(_ends_in_a_statistic, numbers)) > len(numbers):
         raise _doubt(body, -1, "could be a summary of the rows above it")
+
+
+def _hinted_totals(body: Body) -> list[int]:
+    """Rows near either end whose label, theirs alone, has a word for a total or is blank."""
+    rows, found = range(len(body.lines)), set()
+    for at, labels in enumerate(list(body.columns.values())[:_LABEL_COLUMNS]):
+        for row in {*rows[:_FIRST_ROWS], *rows[-_LAST_ROWS:]}:
+            label = labels[row]
+            is_bare = label == "" and (at, row) == (0, rows[-1])
+            if (is_bare or TOTAL_WORD.search(str(label)[:80])) and labels.counts[label] == 1:
+                found.add(row)
+    return sorted(found)
 
 
 def _is_surely_a_mean(
