@@ -87,7 +87,9 @@ def bias_and_variance() -> Job:
 
     def on_the_same_samples(_: object) -> Floats:
         found = decompose(Bootstraps(x, y))
-        return np.column_stack([found.bias_squared, found.variance])
+        # mlxtend counts the wobble of the average fit as bias.
+        missed = np.mean((found.average_fit - found.truth) ** 2, axis=1)
+        return np.column_stack([missed, found.variance * (1 - 1 / SAMPLES)])
 
     return Job(
         f"Bias and variance, 10 degrees × {SAMPLES} samples of {SAMPLE_ROWS}",

@@ -40,12 +40,9 @@ class Decomposition(Result):
     x: Floats
     truth: Floats
     average_fit: Floats
+    bias_squared_at: Floats
     variance_at: Floats
     noise: float
-
-    @property
-    def bias_squared_at(self) -> Floats:
-        return (self.average_fit - self.truth) ** 2
 
     @property
     def bias_squared(self) -> Floats:
@@ -91,7 +88,7 @@ def decompose(
     """Fit every model to the same `repeats` samples of `n` rows, and see how the fits fall.
 
     At each x, bias is the average fit minus the truth, and variance is the spread of the fits.
-    The average is itself an estimate, so bias² comes out too high by about variance / repeats.
+    The average still wobbles, by variance / repeats. That much of its miss is not counted as bias².
     """
     candidates = as_models(models)
     if any(isinstance(model, Autoregression) for model in candidates):
@@ -117,4 +114,13 @@ def decompose(
             average += step * share
             advance(count)
     truth, noise = population.truth(grid), population.noise_sd**2
-    return Decomposition(candidates, grid, truth, average, squares / repeats, noise)
+    parts = _bias_and_variance((average - truth) ** 2, squares, repeats)
+    return Decomposition(candidates, grid, truth, average, *parts, noise)
+
+
+def _bias_and_variance(misses: Floats, squares: Floats, repeats: int) -> tuple[Floats, Floats]:
+    """Both without the average fit's own wobble, but with no bias² below zero."""
+    variance = squares / (repeats - 1)
+    missed, wobble = misses.mean(axis=1), variance.mean(axis=1) / repeats
+    share = np.divide(wobble, missed, out=np.ones_like(missed), where=wobble < missed)
+    return misses * (1 - share[:, None]), variance

@@ -37,8 +37,17 @@ def test_matches_fits_made_by_hand_and_their_true_error():
     parts = cl.decompose([cl.Polynomial(3)], WAVE, 25, 120, seed=3)
     curves = np.array([fit.predict(parts.x) for fit in fits])
     assert parts.average_fit[0] == pytest.approx(curves.mean(axis=0))
-    assert parts.variance_at[0] == pytest.approx(curves.var(axis=0))
+    assert parts.variance_at[0] == pytest.approx(curves.var(axis=0, ddof=1))
     assert parts.total[0] == pytest.approx(np.mean([WAVE.true_mse(fit) for fit in fits]), rel=1e-3)
+
+
+def test_bias_is_not_raised_by_having_few_repeats():
+    """The mean of 4 rows has a bias² of 3 and a variance of 7, so 5 repeats would add 1.4."""
+    world = cl.Population(lambda x: x, 5, (0, 6))
+    runs = [cl.decompose([cl.Polynomial(0)], world, 4, 5, seed) for seed in range(400)]
+    assert np.mean([parts.bias_squared for parts in runs]) == pytest.approx(3, abs=0.4)
+    assert np.mean([parts.variance for parts in runs]) == pytest.approx(7, abs=0.7)
+    assert min(parts.bias_squared_at.min() for parts in runs) >= 0
 
 
 @pytest.mark.filterwarnings("ignore::course_lib.RankWarning")
