@@ -181,6 +181,34 @@ def grid() -> dict[str, Setting]:
         settings[f"10 folds, {n} rows, 5% yes, log loss"] = rare_yes(n, "log")
         costs = cl.Costs(false_positive=1, false_negative=10)
         settings[f"10 folds, {n} rows, 5% yes, costs"] = rare_yes(n, costs)
+    return settings | _other_shapes()
+
+
+def _other_shapes() -> dict[str, Setting]:
+    """Other sizes, tails, groups, memories and splitters."""
+    normal, settings = NOISES["normal"], {}
+    tails: dict[str, Noise] = {
+        "Laplace": lambda rng, n: rng.laplace(size=n),
+        "t(3)": lambda rng, n: rng.standard_t(3, n),
+        "lognormal": lambda rng, n: rng.lognormal(size=n) - np.exp(0.5),
+    }
+    for (name, noise), n, k in zip(tails.items(), (20, 250, 60), (4, 5, 3), strict=True):
+        settings[f"{k} folds, {n} rows, {name}"] = rivals(n, noise, k)
+        settings[f"Hold-out, 150 rows, {name}"] = either_side(150, noise, cl.HoldOut(0.4))
+    settings["5 folds, 50 rows, one-sided lognormal"] = either_side(50, tails["lognormal"], 5)
+    settings["5 folds, 60 rows, 4 predictors each"] = rivals(60, normal, 5, width=4)
+    settings["5 groups of 40"] = grouped([40] * 5, 0.3)
+    settings["12 groups, each 1.3 times the last"] = grouped(
+        [int(3 * 1.3**i) for i in range(12)], 0.7
+    )
+    settings["3 groups of 40 and 30 of 2"] = grouped([40] * 3 + [2] * 30, 0.9)
+    for n, correlation in [(60, 0.7), (150, 0.3), (150, 0.9), (800, 0.4), (800, 0.8), (800, 0.98)]:
+        noise, name = drifting(correlation), f"{n} rows, autocorrelation {correlation}"
+        settings[f"5 folds, {name}, lines"] = rivals(n, noise, 5)
+        settings[f"5 folds, {name}"] = either_side(n, noise, 5)
+        settings[f"Rolling, {name}"] = either_side(n, noise, cl.RollingOrigin(step=n // 10))
+    for name, cv in [("Hold-out", cl.HoldOut()), ("5 unshuffled folds", cl.KFold(5, False))]:
+        settings[f"{name}, 300 rows, autocorrelation 0.85"] = rivals(300, drifting(0.85), cv)
     return settings
 
 

@@ -21,6 +21,7 @@ from course_lib.stats.inputs import (
     Data,
     Floats,
     Rows,
+    as_array,
     as_target,
     check_same_length,
     check_whole_number,
@@ -28,7 +29,7 @@ from course_lib.stats.inputs import (
 from course_lib.stats.linear.rank_warning import one_rank_warning
 from course_lib.stats.metrics import mse
 from course_lib.stats.progress_line import progress
-from course_lib.stats.series.lags import horizon_of
+from course_lib.stats.series.horizon import horizon_of
 from course_lib.stats.splits import RollingOrigin
 from course_lib.stats.validation.problem import Problem
 from course_lib.stats.validation.shortcuts.choice import bagged_fits, bagged_predictions, held_out
@@ -67,6 +68,7 @@ class Average(Estimator):
     def fit(self, X: Data, y: Data, groups: Data = None) -> Self:
         if not isinstance(self.models, list | tuple) or not self.models:
             raise ValueError("models must be a list of one or more models: Average([a, b]).")
+        check_same_length(X, as_array(y, "y"))
         check_labels_agree(X=X, y=y, groups=groups)
         with one_rank_warning():
             weights = self._choose_weights(X, y, groups)
@@ -76,6 +78,7 @@ class Average(Estimator):
 
     def predict(self, X: Data) -> Floats:
         self.check_fitted()
+        X = self.columns_.align(X)
         predictions = np.array([predictions_of(model, X) for model in self.models_])
         return self.weights_ @ predictions
 
@@ -97,7 +100,7 @@ class Average(Estimator):
         cv: Any = WEIGHT_FOLDS
         if groups is not None:
             cv = int(np.clip(label_numbers(groups, "groups").max() + 1, 2, WEIGHT_FOLDS))
-        elif horizon := horizon_of(y):
+        elif horizon := horizon_of(X, y):
             cv = RollingOrigin(horizon=horizon, step=-(-len(y) // (2 * WEIGHT_FOLDS)))
         models = as_models(self.models)
         problem = Problem.of(models, X, y, cv if self.cv is None else self.cv, groups)
@@ -132,8 +135,7 @@ class Bagging(Estimator):
         check_whole_number(self.n_models, "n_models", least=1)
         check_whole_number(self.seed, "seed", least=0)
         check_labels_agree(X=X, y=y, groups=groups)
-        self._rows_are_related = groups is not None or horizon_of(y) > 1
-        y = as_target(y)
+        given, y = y, as_target(y)
         check_same_length(X, y)
         samples = bootstrap_samples(len(y), self.n_models, self.seed)
         models: list[Model] = []
@@ -142,12 +144,15 @@ class Bagging(Estimator):
                 models.append(model)
                 advance(1)
         self.models_, self.columns_ = models, Columns.of(X)
+        horizon = horizon_of(X, given, lone_lag_counts=False)
+        self._rows_are_related = groups is not None or horizon > 1
         self._predict_out_of_bag(X, y)
         return self
 
     def predict(self, X: Data) -> Floats:
         self.check_fitted()
-        return np.asarray(sum(bagged_predictions(self.models_, X)) / len(self.models_))
+        predictions = bagged_predictions(self.models_, self.columns_.align(X))
+        return np.asarray(sum(predictions) / len(self.models_))
 
     @property
     def oob_predictions_(self) -> Floats:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from itertools import count
-from typing import Any
 
 import numpy as np
 
@@ -22,15 +21,15 @@ def label_numbers(labels: Data, name: str) -> Rows:
         if column.dtype == object:
             seen: dict[object, int] = defaultdict(count().__next__)
             codes = np.fromiter(map(seen.__getitem__, column.tolist()), np.intp, len(column))
-            distinct: Any = list(seen)
-            missing = any(map(is_missing, seen))
+            distinct = list(seen)
+            missing = set(map(type, seen)) != {str} and any(map(is_missing, seen))
         else:
-            distinct, codes = np.unique(column, return_inverse=True)
-            missing = is_missing(distinct[-1])  # NaN and NaT sort last
+            values, codes = np.unique(column, return_inverse=True)
+            distinct = values.tolist() if column.dtype.kind in "UT" else []
+            missing = is_missing(values[-1])  # NaN and NaT sort last
         if missing:
             raise ValueError(f"{name} has a missing value. Give every row a label, or drop it.")
-        if column.dtype.kind in "OUT":
-            check_spellings(distinct, name)
+        check_spellings(distinct, name)
         combined = numbers * len(table) + codes
         numbers = np.unique(combined, return_inverse=True)[1] if numbers.any() else codes
     return numbers

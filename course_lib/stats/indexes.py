@@ -1,5 +1,7 @@
 """Rows pair up by position and follow one another in order. Refuse labels that say otherwise."""
 
+import re
+import warnings
 from itertools import combinations
 from typing import Any
 
@@ -49,6 +51,9 @@ def times_of(values: Any) -> Any:
     if not hasattr(values, "iloc"):
         return None
     index = values.index
+    if index.nlevels > 1:  # such as shop and day
+        levels = map(index.get_level_values, range(index.nlevels))
+        index = next((level for level in levels if level.dtype.kind == "M"), index)
     if hasattr(index, "to_timestamp"):
         index = index.to_timestamp()
     if index.dtype.kind in "mM":
@@ -60,8 +65,20 @@ def times_of(values: Any) -> Any:
         try:
             return np.array(index.tolist(), dtype="datetime64")
         except ValueError:
-            pass  # names, not dates
+            return _written_dates(index)
     return None
+
+
+def _written_dates(index: Any) -> Any:
+    """Dates such as 31/01/2020 or Jan 2020, read in the way that jumps least. None for names."""
+    import pandas as pd  # loaded already, since this is its index
+
+    if not re.search(r"\b\d{4}\b", str(index[0])):
+        return None
+    with warnings.catch_warnings(action="ignore"):
+        readings = [pd.to_datetime(index, errors="coerce", dayfirst=day) for day in (False, True)]
+    whole = [np.asarray(dates.values) for dates in readings if not dates.hasnans]
+    return min(whole, key=lambda times: np.ptp(np.diff(times, prepend=times[0])), default=None)
 
 
 def check_time_order(values: Any, name: str) -> None:
@@ -105,9 +122,14 @@ def check_even_steps(series: Any) -> None:
         )
 
 
-def check_carries_on(known: Any, series: Any) -> None:
-    """Refuse dated rows that do not start one step after the `known` times."""
-    times = times_of(series)
+def check_carries_on(fitted: Any, series: Any) -> None:
+    """Refuse labelled rows that do not start one step after the `fitted` ones."""
+    known, times = times_of(fitted), times_of(series)
+    if _numbered_before_the_end(fitted, series):
+        raise ValueError(
+            f"Row {series.index[0]} comes before the end of the fitted series, so its forecast "
+            f"would use the future. Split with cl.RollingOrigin(). {_AS_THEY_STAND}"
+        )
     if known is None or times is None or len(known) < 2 or known.dtype.kind != times.dtype.kind:
         return
     step, longest = times[0] - known[-1], np.diff(known).max()
@@ -116,3 +138,13 @@ def check_carries_on(known: Any, series: Any) -> None:
             f"These rows start at {series.index[0]}, so they do not carry on from the fitted "
             "series. Pass the rows that come straight after it, or use .forecast(steps)."
         )
+
+
+def _numbered_before_the_end(fitted: Any, series: Any) -> bool:
+    """Whether these are rows held out of the start or middle of one table, as by K-fold."""
+    if not (hasattr(fitted, "iloc") and hasattr(series, "iloc")):
+        return False
+    old, new = fitted.index, series.index
+    if not all(each.dtype.kind == "i" and each.is_monotonic_increasing for each in (old, new)):
+        return False
+    return bool(new[0] < old[-1] and not _is_fresh(new) and not new.isin(old).any())

@@ -155,6 +155,9 @@ class Columns:
 
     def align(self, X: Data) -> Data:
         """`X` with the fitted columns in the fitted order: by name if both have names."""
+        if self.names and hasattr(X, "iloc") and X.ndim == 1 and X.index.dtype.kind == "O":
+            is_one_row = all(name in X.index for name in self.names)  # as from table.iloc[0]
+            X = X.to_frame().T.infer_objects() if is_one_row else X
         fitted, names = (
             _names(self.names, self.series_name),
             _names(column_names(X), _series_name(X)),

@@ -166,7 +166,9 @@ class _Rule:
             return np.asarray(codes[:, None] == np.arange(len(self.positions)), dtype=float)
         values = column.values.astype(float)
         if self.marks_gaps:
-            return np.asarray(np.isnan(values)[:, None], dtype=float)
+            # Where a tick was the only value, a 0 says what a blank did.
+            is_blank = np.isnan(values) | ((values == 0) & (self.median != 0))
+            return np.asarray(is_blank[:, None], dtype=float)
         return np.where(np.isnan(values), self.median, values)[:, None]
 
 
@@ -185,7 +187,7 @@ def _learn(column: _Column, X: Data) -> _Rule:
         if known.min() < known.max():
             return _Rule([column.name], column.kind, float(np.median(known)))
         if len(known) < len(column.values):
-            return _Rule([f"{column.name}=missing"], column.kind, marks_gaps=True)
+            return _Rule([f"{column.name}=missing"], column.kind, known[0], marks_gaps=True)
     return _Rule([], column.kind)
 
 

@@ -225,6 +225,7 @@ class RollingOrigin:
                 check_whole_number(value, name, least=1)
 
     def split(self, X: Data, y: Data = None, groups: Data = None) -> Iterator[Split]:
+        check_labels_agree(X=X, y=y)
         check_time_order(X, "X")
         rows = np.arange(count_rows(X))
         rows.flags.writeable = False  # all the splits are views of it

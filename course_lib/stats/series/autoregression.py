@@ -13,7 +13,7 @@ from course_lib.stats.estimator import (
     fitted_copy,
     predictions_of,
 )
-from course_lib.stats.indexes import check_carries_on, times_of
+from course_lib.stats.indexes import check_carries_on
 from course_lib.stats.inputs import Columns, Data, Floats, Rows, as_target, check_whole_number
 from course_lib.stats.linear.models import Linear, LinearModel
 from course_lib.stats.series.lags import as_series, check_long_enough, values_before
@@ -68,7 +68,7 @@ class Autoregression(Estimator):
         self.scored_ = None if y is None else scored_column(values, y)
         self._fit_rows(values, np.arange(len(values)))
         self.columns_, self.history_ = Columns.of(series), values.copy()
-        self.times_ = times_of(series)
+        self.labelled_ = series.copy() if hasattr(series, "iloc") else None
         return self
 
     def forecast(self, steps: int) -> Floats:
@@ -81,8 +81,14 @@ class Autoregression(Estimator):
     def predict(self, X: Data) -> Floats:
         """For rows that carry on where the fitted series ended, each one's forecast from before."""
         self.check_fitted()
-        values = np.vstack([self.history_, as_series(self.columns_.align(X))])
-        check_carries_on(self.times_, X)
+        new = as_series(self.columns_.align(X))
+        check_carries_on(self.labelled_, X)
+        if np.array_equal(new, self.history_):
+            raise ValueError(
+                "These are the rows that it was fitted to, and predict takes the rows that follow "
+                "them. To score it on one series, use cl.cross_validate(model, series)."
+            )
+        values = np.vstack([self.history_, new])
         ahead = self._paths(values, np.arange(len(self.history_), len(values)), 1)[:, 0]
         column = 0 if ahead.shape[1] == 1 else self.scored_
         return ahead if column is None else ahead[:, column]

@@ -1,53 +1,17 @@
 """Turn a series into a table in which each row holds a value and the values before it."""
 
-from typing import Any
-
 import numpy as np
 
 from course_lib.stats.indexes import check_even_steps
 from course_lib.stats.inputs import Data, Floats, as_table, check_whole_number
-
-
-class _Ahead(np.ndarray[Any, Any]):
-    """An array that keeps its horizon through slicing and arithmetic."""
-
-    horizon: int
-
-    def __array_finalize__(self, source: Any) -> None:
-        self.horizon = horizon_of(source)
-
-    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        return array[()] if return_scalar else super().__array_wrap__(array, context, False)
-
-    def __repr__(self) -> str:
-        return repr(np.asarray(self))
-
-
-def with_horizon(y: Floats, horizon: int) -> Floats:
-    """`y`, marked as lying this many steps after its row's latest input. 0 leaves it unmarked."""
-    # pandas and np.asarray drop an array's class, but keep its dtype.
-    marked = np.dtype(np.float64, metadata={"horizon": horizon})
-    return y.view(marked).view(_Ahead) if horizon else y
-
-
-def horizon_of(y: Data) -> int:
-    """How far ahead the target of a lag table lies; 0 for any other.
-
-    >>> _, y = lag_table(range(9), memory=2, horizon=3)
-    >>> horizon_of(y), horizon_of(2 * np.log(y[1:])), horizon_of(y.tolist())
-    (3, 3, 0)
-    """
-    if isinstance(y, _Ahead) and y.horizon:
-        return y.horizon
-    marks = getattr(getattr(y, "dtype", None), "metadata", None) or {}
-    return int(marks.get("horizon", 0))
+from course_lib.stats.series.horizon import with_horizon
 
 
 def lag_table(series: Data, memory: int, horizon: int = 1) -> tuple[Floats, Floats]:
     """`X` holds `memory` values, the latest first, and `y` the value `horizon` steps later.
 
     For a table of several series, `X` has lag 1 of each, then lag 2 of each, and so on, and `y`
-    has a column for each. `y` carries its horizon, so validation knows how to split the table.
+    has a column for each. Both carry the horizon, so validation knows how to split the table.
 
     >>> X, y = lag_table([1, 2, 3, 4, 5], memory=2)
     >>> X.tolist(), y.tolist()
@@ -59,7 +23,9 @@ def lag_table(series: Data, memory: int, horizon: int = 1) -> tuple[Floats, Floa
     check_long_enough(len(values), memory, horizon)
     times = np.arange(memory, len(values) - horizon + 1)
     y = with_horizon(values[times + horizon - 1], horizon)
-    return values_before(values, times, memory), y[:, 0] if y.shape[1] == 1 else y
+    return with_horizon(values_before(values, times, memory), horizon), y[:, 0] if y.shape[
+        1
+    ] == 1 else y
 
 
 def values_before(values: Floats, times: Data, memory: int) -> Floats:

@@ -13,8 +13,8 @@ from course_lib.stats.linear.rank_warning import one_rank_warning
 from course_lib.stats.losses import Costs
 from course_lib.stats.refit import refit_loop_with_groups
 from course_lib.stats.validation.cross_validation import CrossValidation, losses_of
+from course_lib.stats.validation.folds import Folds
 from course_lib.stats.validation.interval import (
-    autocorrelations,
     blocked_interval,
     effective_count,
     error_and_skew,
@@ -23,9 +23,10 @@ from course_lib.stats.validation.interval import (
 from course_lib.stats.validation.problem import Problem
 from course_lib.stats.validation.shortcuts.choice import held_out
 
-# benchmarks/verdicts.py measures what these four lead to.
+# benchmarks/verdicts.py measures what these five lead to.
 FEWEST_BLOCKS = 2.5  # three of about equal size
 ALIKE = 0.2  # a correlation between neighbouring rows that is too large to pass over
+SHUFFLED_MEMORIES = 8  # in a stretch; longer than for forecasts, since folds learn from neighbours
 SHARED = 1 / 3  # of the variance due to the training set
 SHARED_BY_DECISIONS = 2  # one training row can tip a whole set of rows over the threshold
 
@@ -97,35 +98,38 @@ def compare(
         for model, found in zip(models, held_out(models, problem, shortcut=True), strict=True)
     )
     differences = a.losses - b.losses
-    blocks, doubt = _independent_blocks(problem, a, b)
+    units = np.arange(len(problem.y)) if groups is None else label_numbers(groups, "groups")
+    blocks, doubt = _independent_blocks(problem, units, a, b)
     if doubt:
         error, ends = np.inf, (-np.inf, np.inf)
     else:
-        shared, untested = _training_error(models, problem), _untested_rows(models, problem)
+        shared = _training_error(models, problem, units)
+        untested = _untested_rows(models, problem, units)
         error, ends = blocked_interval(differences, blocks, level, shared, untested)
     return Comparison(a, b, differences, a.error - b.error, error, ends, level, doubt)
 
 
 def _independent_blocks(
-    problem: Problem, a: CrossValidation, b: CrossValidation
+    problem: Problem, units: Rows, a: CrossValidation, b: CrossValidation
 ) -> tuple[Rows, str | None]:
-    """A number shared by the tests that may move together, and why they are too few, if so."""
+    """A number shared by the tests that may move together, and why they are too few, if so.
+
+    `units` numbers each row's group. Without groups, each row is its own.
+    """
     folds = problem.folds
-    blocks = np.unique(folds.rows, return_inverse=True)[1]
+    blocks = _renumbered(units[folds.rows])
     doubt = "there are too few test rows"
 
     def by_row(values: Floats) -> Floats:
         return np.asarray(np.bincount(blocks, values) / np.bincount(blocks))
 
-    differences = by_row(a.losses - b.losses)
     if problem.groups is not None:
-        blocks = _groups_of(folds.rows, problem)
         doubt = "the test rows come from too few groups, or mostly from one or two"
     elif folds.looks_forward:
-        blocks = stretches(differences, int(folds.gaps.max()))[blocks]
+        blocks = stretches(by_row(a.losses - b.losses), int(folds.gaps.max()))[blocks]
         doubt = "the test period is too short for errors that last as long as these"
-    elif _neighbours_err_alike(by_row(a.residuals), by_row(b.residuals), differences):
-        blocks = stretches(differences)[blocks]
+    elif _neighbours_are_alike(by_row(a.residuals)) and _neighbours_are_alike(by_row(b.residuals)):
+        blocks = stretches(by_row(a.losses - b.losses), memories=SHUFFLED_MEMORIES)[blocks]
         doubt = (
             "neighbouring rows have much the same errors. If they are in time order, use "
             "cl.RollingOrigin(). If they come in groups, pass groups=. If they are only sorted, "
@@ -134,15 +138,14 @@ def _independent_blocks(
     return blocks, doubt if effective_count(blocks) < FEWEST_BLOCKS else None
 
 
-def _neighbours_err_alike(of_a: Floats, of_b: Floats, differences: Floats) -> bool:
+def _neighbours_are_alike(residuals: Floats) -> bool:
     """Whether the order of the rows shows that they are not independent."""
-    if len(differences) < 2:
-        return False
-    a, b, paired = (autocorrelations(values)[1] for values in (of_a, of_b, differences))
-    return bool(min(a, b, paired) > max(ALIKE, 2 / np.sqrt(len(differences))))
+    centred = (residuals - residuals.mean()) / (np.ptp(residuals) or 1)
+    least = max(ALIKE, 2 / np.sqrt(len(centred)))
+    return bool(centred[1:] @ centred[:-1] > least * (centred @ centred))
 
 
-def _training_error(models: tuple[Model, ...], problem: Problem) -> float:
+def _training_error(models: tuple[Model, ...], problem: Problem, units: Rows) -> float:
     """The standard error that comes of folds training on each other's test rows.
 
     The variance that the rows' spread leaves out lies between none and all of the variance that
@@ -152,15 +155,12 @@ def _training_error(models: tuple[Model, ...], problem: Problem) -> float:
     """
     if len(problem.folds) == 1 or problem.folds.looks_forward:
         return 0
-    rows = np.arange(len(problem.y))
-    blocks = _groups_of(rows, problem)
-    count = int(blocks.max()) + 1
+    count = int(units.max()) + 1
     k = int(np.clip(count // 2, 2, 5))
     deals: list[Floats] = []
     for seed in (1, 2):
-        fold_of_row = (np.random.default_rng(seed).permutation(count) % k)[blocks]
-        splits = [(fold_of_row != fold, fold_of_row == fold) for fold in range(k)]
-        dealt = replace(problem, cv=splits, horizon=0)
+        fold_of_row = (np.random.default_rng(seed).permutation(count) % k)[units]
+        dealt = replace(problem, cv=Folds.dealt(fold_of_row, k), horizon=0)
         a, b = (
             losses_of(problem.loss, dealt.observed, found.residuals)
             for found in held_out(models, dealt, shortcut=True)
@@ -168,10 +168,12 @@ def _training_error(models: tuple[Model, ...], problem: Problem) -> float:
         deals.append(np.bincount(dealt.folds.rows, a - b).astype(float))
     # Two training sets of a k-fold deal differ by 2 / k of what two fresh ones would.
     share = SHARED_BY_DECISIONS if isinstance(problem.loss, Costs) else SHARED
-    return error_and_skew(deals[0] - deals[1], blocks)[0] * float(np.sqrt(share * k / 2))
+    return error_and_skew(deals[0] - deals[1], units)[0] * float(np.sqrt(share * k / 2))
 
 
-def _untested_rows(models: tuple[Model, ...], problem: Problem) -> tuple[Floats, Rows] | None:
+def _untested_rows(
+    models: tuple[Model, ...], problem: Problem, units: Rows
+) -> tuple[Floats, Rows] | None:
     """After a single split, the differences on its training rows, with their blocks."""
     if len(problem.folds) > 1 or problem.folds.looks_forward:
         return None
@@ -181,12 +183,10 @@ def _untested_rows(models: tuple[Model, ...], problem: Problem) -> tuple[Floats,
             next(refit_loop_with_groups(model, X, y, problem.groups, [(train, train)]))
             for model in problem.predictors(models)
         )
-    return problem.loss.of_rows(y[train], a) - problem.loss.of_rows(y[train], b), _groups_of(
-        train, problem
-    )
+    loss = problem.loss.of_rows
+    return loss(y[train], a) - loss(y[train], b), _renumbered(units[train])
 
 
-def _groups_of(rows: Rows, problem: Problem) -> Rows:
-    """These rows' groups, numbered from 0. Without groups, each row is its own."""
-    labels = rows if problem.groups is None else label_numbers(problem.groups, "groups")[rows]
-    return np.unique(labels, return_inverse=True)[1]
+def _renumbered(numbers: Rows) -> Rows:
+    """0, 1, 2, ... in the same order, with none skipped."""
+    return np.asarray(np.cumsum(np.bincount(numbers) > 0)[numbers] - 1)

@@ -81,12 +81,14 @@ class HeldOutErrors(Result):
     def standard_error(self) -> float:
         """The usual rough one, from the spread of the folds, or of the rows of a single fold.
 
-        Folds share training rows, so this tends to be too small.
+        Folds share training rows, so this tends to be too small. Testing the same rows again, as
+        in repeated folds, does not shrink it.
         """
         errors = self.fold_error if len(self.folds) > 1 else self.losses
         if len(errors) < 2:
             raise ValueError("A standard error needs at least two test rows.")
-        return root_mean_square(errors - errors.mean()) / float(np.sqrt(len(errors) - 1))
+        passes = len(self.folds.rows) / np.count_nonzero(np.bincount(self.folds.rows))
+        return root_mean_square(errors - errors.mean()) * float(np.sqrt(passes / (len(errors) - 1)))
 
     @property
     def predictions(self) -> Floats:

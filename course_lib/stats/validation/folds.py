@@ -1,6 +1,6 @@
 """A splitter's splits, drawn once so that every model meets the same ones."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from course_lib.stats.display import count
-from course_lib.stats.inputs import Data, Rows
+from course_lib.stats.inputs import Data, Rows, check_paired
 from course_lib.stats.splits import (
     GroupKFold,
     HoldOut,
@@ -47,19 +47,21 @@ class Folds:
             return cls(n, rows, edges - edges[0], stretches=np.array([starts, ends]))
         if hasattr(cv, "split"):
             cv = cv.split(X, y) if groups is None else cv.split(X, y, groups)
-        return cls.of_splits(n, cv)
-
-    @classmethod
-    def of_splits(cls, n: int, splits: Iterable[tuple[Any, Any]]) -> Self:
         tests, own_training = [], {}
-        for fold, split in enumerate(splits):
-            train, test = _checked(split, n)
+        for number, split in enumerate(cv):
+            train, test = _checked(_by_position(split, X), n)
             tests.append(test)
             if not np.array_equal(train, other_rows(test, n)):
-                own_training[fold] = train
+                own_training[number] = train
         if not tests:
             raise ValueError("cv gave no splits. A generator can be read only once.")
         return cls._of_tests(n, tests, own_training)
+
+    @classmethod
+    def dealt(cls, fold_of_row: Rows, k: int) -> Self:
+        return cls._of_tests(
+            len(fold_of_row), [np.flatnonzero(fold_of_row == f) for f in range(k)], {}
+        )
 
     @classmethod
     def _of_tests(cls, n: int, tests: Any, own_training: dict[int, Rows]) -> Self:
@@ -116,9 +118,23 @@ class Folds:
         return self.stretches is not None or all(train.max() < test.min() for train, test in self)
 
 
-def _checked(split: Any, n: int) -> Split:
+def _by_position(split: Any, X: Data) -> Any:
+    """The split, unless it picks rows by labels that are not their positions."""
     if not hasattr(split, "__len__") or len(split) != 2:
         raise ValueError("Each split must be a pair (train, test) of row numbers.")
+    for rows in split:
+        if np.asarray(rows).dtype == bool:
+            check_paired(X=X, mask=rows)
+        are_labels = hasattr(rows, "get_loc") and hasattr(X, "iloc") and rows.isin(X.index).all()
+        if are_labels and not np.array_equal(X.index.get_indexer_for(rows), rows):
+            raise ValueError(
+                "A split lists index labels, and they are not the rows' positions. Give a mask of "
+                "True and False for each side, such as X.index.isin(labels)."
+            )
+    return split
+
+
+def _checked(split: Any, n: int) -> Split:
     train, test = (np.array(rows) for rows in split)
     train, test = (np.flatnonzero(rows) if rows.dtype == bool else rows for rows in (train, test))
     for rows in (train, test):

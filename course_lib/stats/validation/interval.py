@@ -6,8 +6,6 @@ import numpy as np
 
 from course_lib.stats.inputs import Floats, Rows
 
-# A stretch of time is this many times as long as the values remember their past.
-_MEMORIES_PER_STRETCH = 5
 _MOST_LOG_MARGIN = 3  # twentyfold: two or three blocks would give an absurd upper end
 
 
@@ -60,7 +58,7 @@ def error_and_skew(values: Floats, blocks: Rows) -> tuple[float, float]:
     moves /= largest  # so that no power overflows
     squares = moves @ moves
     error = largest * np.sqrt(squares * (len(moves) - 1) / len(moves))
-    return float(error), float(np.sum(moves**3) / squares**1.5)
+    return float(error), float((moves * moves) @ moves / squares**1.5)
 
 
 def effective_count(blocks: Rows) -> float:
@@ -73,17 +71,18 @@ def effective_count(blocks: Rows) -> float:
     return float(variances.sum() ** 2 / (variances @ variances))
 
 
-def stretches(values: Floats, horizon: int = 1) -> Rows:
+def stretches(values: Floats, horizon: int = 1, memories: int = 5) -> Rows:
     """Blocks for values in time order, each long enough to owe little to the one before.
 
-    Forecasts made `horizon` steps ahead share their surprises for at least that long.
+    That is `memories` times as long as the values remember their past. Forecasts made `horizon`
+    steps ahead share their surprises for at least that long.
     """
     n = len(values)
-    length = max(np.sqrt(n), 4 * horizon, _MEMORIES_PER_STRETCH * (_memory(values) - 1))
+    length = max(np.sqrt(n), 4 * horizon, memories * (_memory(values) - 1))
     return np.arange(n) * max(round(n / length), 1) // n
 
 
-def autocorrelations(values: Floats) -> Floats:
+def _autocorrelations(values: Floats) -> Floats:
     """The correlation of the values with themselves 0, 1, 2, ... rows later."""
     if np.ptp(values) == 0:
         return np.zeros(len(values))
@@ -94,7 +93,7 @@ def autocorrelations(values: Floats) -> Floats:
 
 def _memory(values: Floats) -> float:
     """How many rows in a row are worth one independent row, as estimated by Geyer (1992)."""
-    pairs = autocorrelations(values)[: len(values) // 2 * 2].reshape(-1, 2).sum(axis=1)
+    pairs = _autocorrelations(values)[: len(values) // 2 * 2].reshape(-1, 2).sum(axis=1)
     return float(2 * np.minimum.accumulate(pairs).clip(min=0).sum() - 1)
 
 

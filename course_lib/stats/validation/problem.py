@@ -6,7 +6,10 @@ from functools import cached_property
 from numbers import Integral
 from typing import Any, Self
 
+import numpy as np
+
 from course_lib.stats.estimator import Model, describe, takes_groups
+from course_lib.stats.groups import label_numbers
 from course_lib.stats.indexes import check_labels_agree, check_time_order
 from course_lib.stats.inputs import (
     Data,
@@ -21,15 +24,9 @@ from course_lib.stats.inputs import (
 from course_lib.stats.losses import Loss, as_loss
 from course_lib.stats.probability import giving_probabilities
 from course_lib.stats.series.autoregression import INSIDE_OUT, Autoregression
-from course_lib.stats.series.lags import as_series, horizon_of
-from course_lib.stats.splits import (
-    GroupKFold,
-    HoldOut,
-    KFold,
-    LeaveOneOut,
-    RollingOrigin,
-    StratifiedKFold,
-)
+from course_lib.stats.series.horizon import check_lags_in_order, horizon_of
+from course_lib.stats.series.lags import as_series
+from course_lib.stats.splits import GroupKFold, HoldOut, KFold, RollingOrigin, StratifiedKFold
 from course_lib.stats.validation.folds import Folds
 
 
@@ -49,11 +46,15 @@ class Problem:
     ) -> Self:
         """Check the arguments of a public function, and fill in those left out."""
         check_labels_agree(X=X, y=y, groups=groups, stratify=getattr(cv, "stratify", None))
-        horizon, loss = 0, as_loss(loss)
         forecasts = [isinstance(model, Autoregression) for model in models]
         if all(forecasts):
             if cv is None and hasattr(y, "split"):
                 y, cv = None, y
+            if groups is not None:
+                raise ValueError(
+                    "A forecaster reads its rows as one series, so it cannot keep groups apart. "
+                    "Score each group's series on its own, or give each a column."
+                )
             X, y = _series_and_target(X, y)
             cv = RollingOrigin() if cv is None else cv
         elif any(forecasts):
@@ -66,32 +67,41 @@ class Problem:
                 "y is missing: pass the values to predict after X. Only a forecaster takes a "
                 f"series alone. {INSIDE_OUT}"
             )
-        elif (horizon := horizon_of(y)) and cv is None and groups is None:
+        loss = as_loss(loss)
+        target = loss.target(y)
+        check_same_length(X, target)
+        X = X if hasattr(X, "shape") else as_array(X, "X")
+        horizon = 0 if all(forecasts) else horizon_of(X, y, lone_lag_counts=cv is None)
+        if groups is not None:
+            check_same_length(y=target, groups=groups)
+            for model in models:
+                _check_groups_get_through(model)
+        elif horizon and cv is None:
             cv = RollingOrigin(horizon=horizon)
         if type(cv) is RollingOrigin:
             check_time_order(y, "y")
-        y = loss.target(y)
-        check_same_length(X, y)
-        if groups is not None:
-            check_same_length(y=y, groups=groups)
-            for model in models:
-                _check_groups_get_through(model)
-        X = X if hasattr(X, "shape") else as_array(X, "X")
-        return cls(X, y, groups, as_splitter(cv, groups, loss), len(y), horizon, loss)
+        return cls(X, target, groups, as_splitter(cv, groups, loss), len(target), horizon, loss)
 
     @cached_property
     def folds(self) -> Folds:
+        if isinstance(self.cv, Folds):
+            return self.cv
         folds = Folds.draw(self.cv, self.X, self.y, self.groups)
+        if self.groups is not None and not folds.looks_forward:
+            if type(self.cv) is not GroupKFold:
+                _check_groups_stay_whole(folds, label_numbers(self.groups, "groups"))
+            return folds  # whole groups are separate series
         if hasattr(self.X, "iloc") and type(self.cv) is not HoldOut and folds.looks_forward:
             check_time_order(self.X, "X")
-        # One step ahead, no target overlaps another. Whole groups are separate series.
-        is_by_group = self.groups is not None and not folds.looks_forward
-        if self.horizon > 1 and not is_by_group and folds.gaps.min() < self.horizon:
+        # One step ahead, no target overlaps another.
+        if self.horizon > 1 and folds.gaps.min() < self.horizon:
             raise ValueError(
                 f"y is the target of a lag table and lies {self.horizon} steps ahead, so these "
                 "splits would train on values from after the forecast is made. "
                 f"Use cl.RollingOrigin(horizon={self.horizon}), or leave cv out."
             )
+        if self.horizon and self.groups is None and folds.looks_forward:
+            check_lags_in_order(self.X, self.y)
         return folds
 
     @cached_property
@@ -125,12 +135,15 @@ def as_splitter(cv: Any, groups: Data, loss: Loss) -> Any:
         raise ValueError(f"{cv.__name__} is a kind of split. Make one: {cv.__name__}(...).")
     if isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
         raise ValueError(f"cv must be a way to split the rows, such as cl.KFold(10), not {cv!r}.")
-    if groups is not None and type(cv) in (HoldOut, LeaveOneOut, KFold, StratifiedKFold):
+    return cv
+
+
+def _check_groups_stay_whole(folds: Folds, groups: Rows) -> None:
+    if any(np.isin(groups[test], groups[train], kind="table").any() for train, test in folds):
         raise ValueError(
-            f"{cv!r} would put rows of one group on both sides of a split. "
+            "These splits would put rows of one group on both sides. "
             "Use cl.GroupKFold, or leave groups out."
         )
-    return cv
 
 
 def _check_groups_get_through(model: Model) -> None:

@@ -16,9 +16,10 @@ from course_lib.stats.validation.problem import Problem
 from course_lib.stats.validation.shortcuts.choice import held_out
 
 # Settings that make a model more flexible (+1) or less (-1) as they grow. None is no limit.
-FLEXIBILITY = dict.fromkeys(["degree", "max_depth", "memory"], +1) | dict.fromkeys(
-    ["penalty", "min_leaf", "alpha", "min_samples_leaf", "n_neighbors"], -1
-)
+FLEXIBILITY = {
+    **dict.fromkeys(["degree", "max_depth", "memory", "max_leaf_nodes", "C"], +1),
+    **dict.fromkeys(["penalty", "min_leaf", "alpha", "min_samples_leaf", "n_neighbors"], -1),
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -140,6 +140,16 @@ def test_chunks_keep_nine_digits_too(pieces):
     assert [fit.intercept_, *fit.coef_] == pytest.approx(np.ones(6), rel=1e-9)
 
 
+@pytest.mark.parametrize("gap", [1e-6, 1e-9, 1e-12])
+def test_rounding_in_chunks_is_far_below_a_standard_error(gap):
+    a, b, c, noise = np.random.default_rng(0).normal(size=(4, 300))
+    X, y = np.c_[a, b, a + b + gap * c], a + noise
+    right = exact.least_squares(exact.as_fractions(np.c_[np.ones(300), X]), y).astype(float)
+    fit = cl.Linear().fit_chunks(zip(np.split(X, 6), np.split(y, 6), strict=True))
+    standard_error = 1 / gap / 300**0.5
+    assert fit.coef_ == pytest.approx(right[1:], abs=standard_error * 2e-15 / gap)
+
+
 @pytest.mark.parametrize("unit", [1e-170, 1e170])
 def test_chunks_in_units_whose_squares_are_out_of_range(unit):
     X, y = quintic_with_huge_residuals()

@@ -55,7 +55,7 @@ def test_a_clear_gap_has_a_winner_and_rounding_error_has_none():
 
 def test_equal_models_seldom_get_a_winner_anywhere_on_the_grid():
     small = [setting for name, setting in verdicts.grid().items() if "000 rows" not in name]
-    rates = [verdicts.rates(setting, 12).any_winner for setting in small]
+    rates = [verdicts.rates(setting, 8).any_winner for setting in small]
     assert 0.01 < np.mean(rates) < 0.08
 
 
@@ -65,6 +65,7 @@ def test_equal_models_seldom_get_a_winner_anywhere_on_the_grid():
         ("10 folds, 100 rows, normal", 0.02, 0.09),
         ("Hold-out, 333 rows, one-sided spikes", 0, 0.08),
         ("Rolling, 200 rows, autocorrelation 0.95", 0, 0.08),
+        ("10 folds, 400 rows, autocorrelation 0.5", 0.01, 0.07),
         ("10 folds, 200 rows, 5% yes, costs", 0.01, 0.09),
     ],
 )

@@ -74,7 +74,7 @@ def test_a_whole_run_warns_of_rank_once(shortcut):
         ({"X": np.where(np.arange(20) == 17, np.nan, x), "shortcut": False}, "row 17"),
         ({"cv": cl.KFold}, "kind of split"),
         ({"cv": "loo"}, "way to split"),
-        ({"cv": cl.KFold(), "groups": range(20)}, "both sides"),
+        ({"cv": cl.KFold(), "groups": np.arange(20) % 5}, "both sides"),
         ({"cv": []}, "no splits"),
         ({"cv": [([0, 1, 2], [2])]}, "same row in both"),
         ({"cv": [([0, 1], [2, 2])]}, "twice"),

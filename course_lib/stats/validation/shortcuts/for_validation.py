@@ -13,7 +13,7 @@ from course_lib.stats.inputs import Floats, take_rows
 from course_lib.stats.losses import SQUARED
 from course_lib.stats.refit import refit_loop, refit_loop_with_groups
 from course_lib.stats.series.autoregression import Autoregression, scored_column
-from course_lib.stats.series.lags import with_horizon
+from course_lib.stats.series.horizon import with_horizon
 from course_lib.stats.splits import Split
 from course_lib.stats.trees.depths import predictions_by_depth
 from course_lib.stats.trees.tree import RegressionTree
