@@ -65,3 +65,19 @@ def test_a_table_with_tied_splits_is_never_an_example():
     reference = exercise("a6-best_split", 0, 0).reference
     with pytest.raises(ValueError, match="no ties"):
         reference(np.array([[4.0, 7], [0, 6]]), np.array([2.0, -2]), 1)
+
+
+def test_no_probed_table_has_two_splits_with_the_least_absolute_error():
+    def lead_of_the_best(X, y, min_leaf):
+        splits = [(y[x <= cut], y[x > cut]) for x in X.T for cut in np.unique(x)[:-1]]
+        best, second, *_ = sorted(
+            sum(abs(side - side.mean()).sum() for side in sides)
+            for sides in splits
+            if min(map(len, sides)) >= min_leaf
+        )
+        return second - best
+
+    probe = exercise("a6-best_split", 1, 0).probe
+    for seed in range(20):
+        leads = probe(lead_of_the_best, np.random.default_rng(seed))
+        assert np.hstack(list(leads.values())).min() > 1e-9, seed

@@ -145,8 +145,9 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
 
         def small_table() -> Any:
             """Most of a grid, so that values repeat and no two splits part the rows alike."""
-            cells = np.column_stack(np.divmod(rng.permutation(15)[:12], 3))
-            return rng.normal(0, 5, 5)[cells][:, rng.permutation(2)], rng.normal(0, 3, 12)
+            # Unless the number of rows is prime, two splits can have the same absolute error.
+            cells = np.column_stack(np.divmod(rng.permutation(15)[:13], 3))
+            return rng.normal(0, 5, 5)[cells][:, rng.permutation(2)], rng.normal(0, 3, 13)
 
         uneven = [0, 3, 0, 3, 0, 3, 3, 0, 2, 5, 5, 2, 2, 5, 5, 9]
         return {
