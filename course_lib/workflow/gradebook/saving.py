@@ -42,7 +42,7 @@ class _Saver:
     """Each step can be repeated, so a run that is killed between two of them loses nothing."""
 
     def __init__(self, course: CourseFolder, assignment: Assignment, book: "Gradebook") -> None:
-        self._course, self._assignment, self._db = course, assignment, book.db
+        self._course, self._assignment, self._db = course, assignment, book.db()
         self._records = RecordStore(course, assignment.name)
         self._outline = Outline.of(assignment)
         self._adjusted = AdjustmentLog(course, assignment.name).standing()
@@ -64,7 +64,8 @@ class _Saver:
             folder = self._course.autograded(record.student, self._assignment.name)
             was_dated = (folder / TIMESTAMP_FILE).exists()
             _replace_contents(folder, self._assignment.fixed_files | files)
-            record = replace(record, revised=self._enter(record, earlier, was_dated))
+            with self._db.no_autoflush:
+                record = replace(record, revised=self._enter(record, earlier, was_dated))
         else:
             record = replace(
                 record,
@@ -86,19 +87,25 @@ class _Saver:
         resubmitted = not earlier.tasks or earlier.submission_digest != record.submission_digest
         revised = set(earlier.revised)
         earlier_marks = EarlierMarks(self._course, self._assignment.name, record.student)
-        self._row(api.Student, id=record.student)
+        student = self._row(api.Student, None, id=record.student)
         submission = self._row(
-            api.SubmittedAssignment, assignment_id=self._assignment_id, student_id=record.student
+            api.SubmittedAssignment,
+            student,
+            assignment_id=self._assignment_id,
+            student_id=record.student,
         )
         if was_dated:  # That date was the earlier files'. Reading the results enters the new one.
             submission.timestamp = None
         for name, notebook_id in self._notebook_ids.items():
             notebook = self._row(
-                api.SubmittedNotebook, assignment_id=submission.id, notebook_id=notebook_id
+                api.SubmittedNotebook,
+                submission,
+                assignment_id=submission.id,
+                notebook_id=notebook_id,
             )
             tasks = {task.name: task for task in record.tasks if task.notebook == name}
-            comments = self._entries(api.Comment, notebook.id, self._commented_cell_ids[name])
-            grades = self._entries(api.Grade, notebook.id, self._graded_cell_ids[name])
+            comments = self._entries(api.Comment, notebook, self._commented_cell_ids[name])
+            grades = self._entries(api.Grade, notebook, self._graded_cell_ids[name])
             for cell, grade in grades.items():
                 task = tasks[cell]
                 entry = self._adjusted.get((record.student, name, cell))
@@ -120,21 +127,32 @@ class _Saver:
         self._db.commit()
         return tuple(sorted(revised))
 
-    def _row(self, table: Any, **key: str) -> Any:
-        row = self._db.query(table).filter_by(**key).one_or_none()
-        if row is None:
-            self._db.add(row := table(**key))
-            self._db.flush()
-        return row
+    def _row(self, table: Any, owner: Any, **key: str) -> Any:
+        return next(self._stored(table, owner, **key), None) or self._added(table, **key)
 
-    def _entries(self, table: Any, notebook_id: str, cell_ids: dict[str, str]) -> dict[str, Any]:
+    def _entries(self, table: Any, notebook: Any, cell_ids: dict[str, str]) -> dict[str, Any]:
         # Naming the cells lets the database use its index, so the last student is as quick.
-        query = self._db.query(table).filter_by(notebook_id=notebook_id)
-        stored = {row.cell_id: row for row in query.filter(table.cell_id.in_(cell_ids.values()))}
-        for cell_id in set(cell_ids.values()) - stored.keys():
-            stored[cell_id] = table(cell_id=cell_id, notebook_id=notebook_id)
-            self._db.add(stored[cell_id])
-        return {name: stored[cell_id] for name, cell_id in cell_ids.items()}
+        named = table.cell_id.in_(cell_ids.values())
+        stored = {
+            r.cell_id: r for r in self._stored(table, notebook, named, notebook_id=notebook.id)
+        }
+        return {
+            name: stored.get(cell_id)
+            or self._added(table, cell_id=cell_id, notebook_id=notebook.id)
+            for name, cell_id in cell_ids.items()
+        }
+
+    def _stored(self, table: Any, owner: Any, *conditions: Any, **key: str) -> Iterator[Any]:
+        """A new row owns none, and asking would cost more than grading a small notebook."""
+        if owner not in self._db.new:
+            yield from self._db.query(table).filter_by(**key).filter(*conditions)
+
+    def _added(self, table: Any, **key: str) -> Any:
+        """With its ID already, so that all of a student's rows are written together."""
+        from nbgrader.api import new_uuid
+
+        self._db.add(row := table(**{"id": new_uuid(), **key}))
+        return row
 
 
 def _replace_contents(folder: Path, files: dict[str, bytes]) -> None:

@@ -1,6 +1,7 @@
 """LaTeX as MathML, which a browser sets without a script."""
 
 import re
+from functools import lru_cache
 from html import escape
 
 import nh3
@@ -35,6 +36,7 @@ def mathml(latex: str, display: bool) -> str:
     return converted
 
 
+@lru_cache(maxsize=512)  # A class's pages repeat the same questions.
 def untrusted_mathml(latex: str, display: bool) -> str:
     """Whatever cannot be converted safely is shown as it was typed."""
     as_typed = f"<code>{escape(latex)}</code>"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import course_lib
 from course_lib.workflow import materials
-from course_lib.workflow.grading.sandbox.system_calls import restrict_system_calls
+from course_lib.workflow.grading.sandbox.system_calls import compiled_filter, restrict_system_calls
 
 # Parts of a prefix, never all of it: nbgrader's default exchange is under /usr/local/share.
 _SOFTWARE = """
@@ -75,6 +75,14 @@ class Readable:
             files=tuple(path for path, whole in found if whole and not path.is_dir()),
             listings=tuple(path for path, whole in found if not whole),
         )
+
+
+def prepare_to_confine() -> None:
+    """Load and compile, once for a class, what would take each student longer than their work."""
+    from landlock import FSAccess
+
+    FSAccess.all()
+    compiled_filter()
 
 
 def confine(scratch: Path, readable: Readable) -> None:

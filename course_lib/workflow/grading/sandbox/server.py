@@ -16,11 +16,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from course_lib.workflow.grading.sandbox.confinement import Readable
+from course_lib.workflow.grading.sandbox.confinement import Readable, prepare_to_confine
 from course_lib.workflow.grading.sandbox.scratch import remove_folder
 from course_lib.workflow.grading.sandbox.shell import StudentShell
 from course_lib.workflow.grading.sandbox.student_side import serve_student
-from course_lib.workflow.grading.sandbox.system_calls import compiled_filter
 
 # Others may start threads when imported, which a fork would not inherit.
 _SAFE_TO_PRELOAD = frozenset(
@@ -32,7 +31,9 @@ _LOADED_ON_USE = {
     "numpy": ("numpy.random", "numpy.testing"),
     "pandas": ("matplotlib.pyplot", "pandas.io.formats.html", "pandas.plotting._matplotlib"),
 }
-_DRAW = '__import__("matplotlib.pyplot").pyplot.title("$x$");'  # Binds no name.
+# They bind no name. Whatever loads or fills a cache on first use then does so once for the class.
+_CELLS = ("print(1); 1", "1 / 0", "if True:\n    assert get_ipython().db is not None")
+_DRAW = '(lambda p: (p.plot([0, 1], "o-"), p.title("$x$")))(__import__("matplotlib").pyplot);'
 
 
 def serve() -> None:
@@ -47,7 +48,7 @@ def serve() -> None:
         if settings["isolated"]:
             private = [home, *map(Path, settings["private"])]
             readable = Readable.software(settings["modules"], private)
-            compiled_filter()
+            prepare_to_confine()
         gc.freeze()  # Or a fork's first collection would copy every page.
         listener = socket.socket(fileno=settings["listener"])
         while sys.stdin not in (ready := select.select([sys.stdin, listener], [], [], 1)[0]):
@@ -70,11 +71,12 @@ def _warm_shell(modules: list[str]) -> StudentShell:
         with suppress(Exception):  # The run of the instructor's solution will report it.
             importlib.import_module(name)
         wanted += [more for more in _LOADED_ON_USE.get(name, ()) if more not in wanted]
-    shell.execute("print(1); 1")
-    shell.execute("1 / 0")
+    for cell in _CELLS:
+        shell.execute(cell)
     if "matplotlib.pyplot" in sys.modules:
         shell.execute(_DRAW)
         shell.draw_figures_once()
+        shell.execute(_DRAW)
     return shell
 
 

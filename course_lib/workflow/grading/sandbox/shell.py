@@ -5,12 +5,12 @@ import traceback
 from typing import Any
 
 from IPython.core.interactiveshell import ExecutionResult
-from IPython.core.pylabtools import print_figure
 
 from course_lib.workflow.assignment.author import Author
 from course_lib.workflow.assignment.bindings import FUNCTIONS, bound
 from course_lib.workflow.files import MEGABYTE
 from course_lib.workflow.grading.sandbox.complaints import Complaints
+from course_lib.workflow.grading.sandbox.figures import as_png
 from course_lib.workflow.shell import Shell
 
 MOST_INPUTS = 20
@@ -59,7 +59,7 @@ class StudentShell(Shell):
         printers = formatter.formatters["image/png"].type_printers
         usual = {"fmt": "png", "base64": True, "bbox_inches": "tight"}
         if getattr(printers.get(Figure), "keywords", None) == usual:
-            printers[Figure] = _as_png
+            printers[Figure] = as_png
 
     def print_to(self, stream: str, text: str) -> None:
         if stream == "stderr":
@@ -99,11 +99,3 @@ class StudentShell(Shell):
         if self._definitions_only:
             node.body = [step for step in node.body if isinstance(step, _DEFINITIONS)]
         return super().transform_ast(node)
-
-
-def _as_png(figure: Any) -> str | None:
-    """Jupyter draws every figure twice, to trim it. Here only one that overflows needs that."""
-    png: str | None = print_figure(figure, bbox_inches=None, base64=True)
-    if png and figure.bbox_inches.count_contains((box := figure.get_tightbbox()).corners()) < 4:
-        png = print_figure(figure, bbox_inches=box.padded(0.1), base64=True)
-    return png

@@ -64,7 +64,6 @@ def restrict_system_calls() -> None:
 
 @cache
 def compiled_filter() -> bytes:
-    """Compiling takes as long as grading a small notebook, so the server does it once."""
     import pyseccomp as seccomp
 
     # ENOSYS makes the C library fall back from a new call to an older one that is listed.
