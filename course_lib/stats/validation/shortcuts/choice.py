@@ -4,9 +4,8 @@ Shortcuts go by a model's exact type, because a subclass may fit in some other w
 """
 
 import math
-import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from numbers import Number
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,20 +15,16 @@ from course_lib.stats.inputs import Data, Floats, Rows, groups_of, take_rows
 from course_lib.stats.linear.models import Linear, Ridge
 from course_lib.stats.linear.polynomial import Polynomial
 from course_lib.stats.linear.rank_warning import one_rank_warning
-from course_lib.stats.prepared import Prepared
-from course_lib.stats.probability import ProbabilityOfYes
 from course_lib.stats.progress_line import progress
 from course_lib.stats.series.autoregression import Autoregression
 from course_lib.stats.trees.bagged import grow_together, predict_together
 from course_lib.stats.trees.tree import RegressionTree
 from course_lib.stats.validation.problem import Problem
+from course_lib.stats.validation.shortcuts.ensemble_loops import side_by_side_loop
 from course_lib.stats.validation.shortcuts.for_simulation import Simulation
 from course_lib.stats.validation.shortcuts.for_validation import Outcome, Validation
 
 PENALTY_DECADES = 12  # penalties further apart than this would lose digits in one fit
-WORTH_THREADS = 2000  # cells of X; on fewer, a fit holds the interpreter for most of its time
-# Histogram boosting is not among these, because it uses every core already.
-_ON_ONE_CORE = ("RandomForest", "ExtraTrees", "GradientBoosting")
 
 # A method gives a result for each model of a family: those with the same method and the same key.
 Choice: TypeAlias = tuple[Callable[[list[Any]], Iterable[Any]], Hashable]
@@ -80,8 +75,8 @@ def _to_validate(model: Any, job: Validation, shortcut: bool) -> Choice:
         return job.by_refitting_forecasts, None
     if shortcut and type(model) is RegressionTree:
         return job.by_deepest_tree, _all_but_depth(model)
-    if shortcut and _gains_from_threads(model, problem.X):
-        return job.by_refitting_on_threads, None
+    if shortcut and (loop := side_by_side_loop(model, problem.X)):
+        return partial(job.by_another_loop, loop), None
     if type(model) not in (Linear, Ridge, Polynomial):
         return job.by_refitting, None
     # The identities need each fold to train on all the other rows, or up to a rolling origin.
@@ -125,33 +120,6 @@ def _with_constant_leaves(model: object) -> RegressionTree | None:
 def _is_line(model: object) -> bool:
     """Standardising is left out, because it gives each fold its own penalty."""
     return type(model) is Linear or (type(model) is Ridge and not model.standardize)
-
-
-def _gains_from_threads(model: object, X: Data) -> bool:
-    """A forest or booster, with no part of the user's own, which may not be safe on threads."""
-    # A debugger, or a check that watches the fits, sees only this thread.
-    if "sklearn.ensemble" not in sys.modules or sys.gettrace() or np.size(X) < WORTH_THREADS:
-        return False
-    parts = list(_parts(model))
-    return all(map(_is_safe_on_threads, parts)) and any(
-        type(part).__name__.startswith(_ON_ONE_CORE) for part in parts
-    )
-
-
-def _parts(value: Any) -> Iterator[Any]:
-    yield value
-    if isinstance(value, list | tuple):
-        for item in value:
-            yield from _parts(item)
-    elif hasattr(value, "get_params") and _is_safe_on_threads(value):
-        yield from _parts([*value.get_params(deep=False).values()])
-
-
-def _is_safe_on_threads(part: Any) -> bool:
-    if type(part).__module__.startswith("sklearn.") or type(part) in (Prepared, ProbabilityOfYes):
-        return not any(getattr(part, name, None) for name in ("n_jobs", "verbose", "memory", "cv"))
-    is_dtype = isinstance(part, type) and issubclass(part, np.generic)
-    return is_dtype or isinstance(part, str | Number | list | tuple | slice | None)
 
 
 def _forecasts_by_one_line(model: Autoregression, problem: Problem) -> bool:

@@ -19,7 +19,6 @@ from course_lib.stats.trees.depths import predictions_by_depth
 from course_lib.stats.trees.tree import RegressionTree
 from course_lib.stats.validation.problem import Problem
 from course_lib.stats.validation.shortcuts.shared_fit import SharedFit
-from course_lib.stats.validation.shortcuts.threaded import threaded_loop
 
 Loop: TypeAlias = Callable[[Iterable[Split]], Iterator[Floats]]  # gives each split's predictions
 
@@ -48,10 +47,10 @@ class Validation:
             else:
                 yield from self._run(partial(refit_loop, model, X, ahead))
 
-    def by_refitting_on_threads(self, models: list[Model]) -> Iterator[Outcome]:
+    def by_another_loop(self, loop: Callable[..., Any], models: list[Model]) -> Iterator[Outcome]:
         ahead = with_horizon(self.problem.y, self.problem.horizon)
         for model in models:
-            yield from self._run(partial(threaded_loop, model, self.problem.X, ahead))
+            yield from self._run(partial(loop, model, self.problem.X, ahead))
 
     def by_refitting_on_an_array(self, models: list[Model]) -> Iterator[Outcome]:
         """An array is checked once, and is quicker to slice than a DataFrame."""

@@ -1,6 +1,8 @@
-"""Folds on threads give the plain loop's answers, random numbers, warnings and errors."""
+"""Folds side by side give the plain loop's answers, random numbers, warnings and errors."""
 # ruff: noqa: NPY002
 
+import math
+import multiprocessing
 import threading
 import warnings
 
@@ -8,9 +10,12 @@ import joblib
 import numpy as np
 import pytest
 import sklearn
+from joblib.externals.loky import get_reusable_executor
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import (
+    ExtraTreesRegressor,
     GradientBoostingRegressor,
+    HistGradientBoostingRegressor,
     RandomForestClassifier,
     RandomForestRegressor,
 )
@@ -20,7 +25,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.random_projection import GaussianRandomProjection
 
 import course_lib as cl
-from course_lib.stats.validation.shortcuts import choice, threaded
+from course_lib.stats.validation.shortcuts import ensemble_loops, side_by_side
 
 X = np.random.default_rng(0).normal(size=(63, 3))
 Y = X[:, 0] + X[:, 1] ** 2
@@ -28,17 +33,17 @@ Y = X[:, 0] + X[:, 1] ** 2
 
 @pytest.fixture(autouse=True)
 def on_main_thread(monkeypatch):
-    """Makes any fit count as slow, and notes where each fold was fitted."""
-    places, plain = [], threaded.refit_loop
+    """Makes any job count as large, and notes where each fold was fitted."""
+    places, plain = [], side_by_side.refit_loop
 
     def noting(*arguments):
         for predictions in plain(*arguments):
             places.append(threading.current_thread() is threading.main_thread())
             yield predictions
 
-    monkeypatch.setattr(threaded, "refit_loop", noting)
-    monkeypatch.setattr(threaded, "SLOW_SECONDS", 0)
-    monkeypatch.setattr(choice, "WORTH_THREADS", 0)
+    monkeypatch.setattr(side_by_side, "refit_loop", noting)
+    monkeypatch.setattr(ensemble_loops, "LEAST_WORK", 0)
+    monkeypatch.setattr(ensemble_loops, "FEWEST_CELLS", 0)
     monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
     return places
 
@@ -61,6 +66,7 @@ def outcome(model, shortcut, X=X, y=Y, cv=5, **options):
     ("model", "options"),
     [
         (RandomForestRegressor(4), {}),
+        (ExtraTreesRegressor(3), {}),
         (RandomForestRegressor(2), {"cv": 20}),
         (RandomForestRegressor(4, random_state=1), {}),
         (GradientBoostingRegressor(n_estimators=4), {}),
@@ -68,9 +74,9 @@ def outcome(model, shortcut, X=X, y=Y, cv=5, **options):
         (RandomForestClassifier(4), {"y": Y > 1, "loss": "brier"}),
     ],
 )
-def test_only_the_first_fold_needs_the_plain_loop(model, options, on_main_thread):
+def test_no_fold_needs_the_plain_loop(model, options, on_main_thread):
     assert outcome(model, True, **options) == outcome(model, False, **options)
-    assert on_main_thread.count(True) == 1 < len(on_main_thread)
+    assert on_main_thread and not any(on_main_thread)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +114,33 @@ def test_scikit_learns_settings_reach_the_threads(on_main_thread):
     model = make_pipeline(StandardScaler(), by_name, RandomForestRegressor(2))
     with sklearn.config_context(transform_output="pandas"):
         assert outcome(model, True) == outcome(model, False)
-    assert on_main_thread.count(True) == 1
+    assert on_main_thread and not any(on_main_thread)
+
+
+@pytest.fixture
+def processes_pay(monkeypatch):
+    monkeypatch.setattr(side_by_side, "WORTH_PROCESSES", 0)
+    yield
+    get_reusable_executor().shutdown()
+
+
+def test_a_histogram_booster_gives_the_same_in_processes(processes_pay, on_main_thread):
+    model = HistGradientBoostingRegressor(max_iter=5, min_samples_leaf=3, max_features=0.5)
+    assert outcome(model, True) == outcome(model, False)
+    assert not on_main_thread
+
+    gaps = X.copy()
+    gaps[:-1, 2] = np.nan
+    given = {"X": gaps, "cv": cl.KFold(5, shuffle=False)}
+    found = outcome(make_pipeline(SimpleImputer(), model), True, **given)
+    assert found[1] and found == outcome(make_pipeline(SimpleImputer(), model), False, **given)
+
+
+def test_a_quick_job_starts_no_process(monkeypatch, on_main_thread):
+    monkeypatch.setattr(side_by_side, "WORTH_PROCESSES", math.inf)
+    monkeypatch.setattr(multiprocessing, "active_children", list)
+    cl.cross_validate(HistGradientBoostingRegressor(max_iter=2), X, Y, 3)
+    assert on_main_thread == [True] * 3
 
 
 class OwnForest(RandomForestRegressor):
