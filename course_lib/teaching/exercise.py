@@ -50,6 +50,8 @@ class Exercise:
     the learner's work. `clues` has, for a part's label, what to say whenever that part is wrong
     in a way that no known mistake explains; the label "" stands for any part, or the whole.
     `examples` has the arguments of small calls, as code, to show before any that are made up.
+    For a value, `working()` gives labelled steps on the way to it, to show beside an unexplained
+    wrong one. `exact` says that code works it out, so that only rounding is forgiven.
     A probe that tests behaviour may return a key of `findings`, which has what to say of it.
     """
 
@@ -65,6 +67,8 @@ class Exercise:
     properties: Callable[[Any], Any] | None = None
     forbids: Sequence[str] = ()
     tolerance: float = TOLERANCE
+    working: Callable[[], Mapping[str, Any]] | None = None
+    exact: bool = False
 
     def clue_for(self, label: str) -> str:
         return self.clues.get(label, self.clues.get("", ""))

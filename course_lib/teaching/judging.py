@@ -6,13 +6,21 @@ from enum import StrEnum
 from functools import cache, partial
 from typing import Any
 
-from course_lib.teaching.checks.diagnosis import Ask, Diagnosis, diagnose, misplaced_inputs
+from course_lib.teaching.checks.diagnosis import (
+    Ask,
+    Diagnosis,
+    call_that_stops,
+    diagnose,
+    misplaced_inputs,
+)
 from course_lib.teaching.checks.differences import difference
 from course_lib.teaching.exercise import TOLERANCE, Exercise, Mistake
 from course_lib.teaching.plain import (
     NotPlain,
+    brief,
     is_finite,
     is_rounded,
+    looks_typed,
     numbers_in,
     part,
     same,
@@ -21,6 +29,7 @@ from course_lib.teaching.plain import (
     to_plain,
     wrong_parts,
 )
+from course_lib.teaching.probing import quiet
 from course_lib.teaching.problems import Problem
 
 # A value that is typed in may be rounded to three significant figures.
@@ -47,6 +56,7 @@ class Verdict:
     section: str = ""
     detail: str = ""  # shows results that may stem from the probe's inputs: for lessons only
     problem: Problem | None = None  # why there was no result; it may quote the hidden inputs
+    sequel: str = ""  # the end of a problem's message, which quotes none of them
 
 
 def check(exercise: Exercise, answer: Any, seed: int | str = 0) -> Verdict:
@@ -72,11 +82,7 @@ def judge(
     if "result" in observation:
         verdict = _judge_result(exercise, observation, seed, ask)
     else:
-        problem = Problem.read(observation.get("problem"))
-        message = problem.in_words(exercise.name)
-        never, reads = misplaced_inputs(exercise, observation)
-        detail = _lines(never, reads) if problem.kind == "crash" else ""
-        verdict = Verdict(Outcome.WRONG, 0.0, message, None, exercise.section, detail, problem)
+        verdict = _judge_problem(exercise, observation, ask)
     if observation.get("blank") and verdict.credit == 0:
         message = not_attempted(exercise.name)
         return Verdict(Outcome.NOT_ATTEMPTED, 0.0, message, section=exercise.section)
@@ -87,11 +93,22 @@ def not_attempted(name: str) -> str:
     return f"`{name}` is not filled in yet, or its cell has not been run."
 
 
+def _judge_problem(exercise: Exercise, observation: dict[str, Any], ask: Ask | None) -> Verdict:
+    problem, sequel = Problem.read(observation.get("problem")), ""
+    if problem.kind in ("crash", "uncallable") and not observation.get("blank"):
+        never, reads = misplaced_inputs(exercise, observation)
+        if never and reads:  # That explains the crash better than its usual cause.
+            problem = replace(problem, advice="")
+        sequel = _lines(never, reads, call_that_stops(exercise, ask) if ask else "")
+    message = _lines(problem.in_words(exercise.name), sequel)
+    return Verdict(Outcome.WRONG, 0.0, message, None, exercise.section, "", problem, sequel)
+
+
 def _judge_result(
     exercise: Exercise, observation: dict[str, Any], seed: int | str, ask: Ask | None
 ) -> Verdict:
     if isinstance(key := observation["result"], str) and key in exercise.findings:
-        message = _lines(misplaced_inputs(exercise, observation)[0], exercise.findings[key])
+        message = _lines(*misplaced_inputs(exercise, observation), exercise.findings[key])
         return Verdict(Outcome.WRONG, 0.0, message, key, exercise.section)
     whole_result_of = cache(exercise.trial(seed).trusted_result_of)
     model = whole_result_of(exercise.reference)
@@ -114,9 +131,12 @@ def _judge_result(
 
     def recognised(agree: Callable[[Any, Any], bool]) -> Verdict | None:
         if agree(got, expected):
+            if exercise.exact and not _could_be(exercise, got, expected):
+                return _near_miss(exercise, got, expected)
             return Verdict(Outcome.RIGHT, 1.0, f"`{exercise.name}` is right.")
         for mistake in exercise.mistakes:
-            if agree(got, result_of(mistake.implementation)):
+            mistaken = result_of(mistake.implementation)
+            if agree(got, mistaken) and _could_be(exercise, got, mistaken):
                 return _diagnosed(exercise, [mistake], max(mistake.credit, credit))
         return None
 
@@ -142,7 +162,8 @@ def _judge_result(
     if never or (reads and not found.finding):
         name, message = "unused_argument" if never else "notebook_variable", _lines(never, reads)
     elif found.finding:
-        name, message = found.finding.name, _lines(found.finding.words, reads)
+        clue = "" if found.has_cause else exercise.clue_for(wrong[0] if wrong else "")
+        name, message = found.finding.name, _lines(found.finding.words, clue, reads)
     message = _lines(message, found.case)
     detail = found.gave or ("" if name else detail)
     return Verdict(Outcome.WRONG, credit, message, name, exercise.section, detail)
@@ -157,14 +178,36 @@ def _wrong_value(
         mistaken = result_of(mistake.implementation)
         labels = wrong_parts(mistaken, expected, *_leeway(exercise, expected))
         spoilt = {label: part(mistaken, label) for label in labels}
-        fits = labels and set(labels) <= set(wrong) and _agree(exercise, got, spoilt)
+        fits = labels and set(labels) <= set(wrong) and _could_be(exercise, got, spoilt)
         if fits and not mistake.praises:
             made.append(mistake)
             wrong = [label for label in wrong if label not in spoilt]
-    message, detail = difference(exercise, got, expected, wrong) if wrong or not made else ("", "")
+    message = ""
+    if wrong or not made:
+        message = _lines(difference(exercise, got, expected, wrong)[0], _working(exercise))
     if made:
-        return replace(_diagnosed(exercise, made, credit, message), detail=detail)
-    return Verdict(Outcome.WRONG, credit, message, None, exercise.section, detail)
+        return _diagnosed(exercise, made, credit, message)
+    return Verdict(Outcome.WRONG, credit, message, None, exercise.section)
+
+
+def _near_miss(exercise: Exercise, got: Any, expected: Any) -> Verdict:
+    labels = _parts_astray(exercise, got, expected)
+    about = f"For {' and '.join(f'“{label}”' for label in labels)}, " if labels else ""
+    message = (
+        f"{about}`{exercise.name}` is within 0.5% of the right value, but is not that value. "
+        "Either a number was rounded on the way, or a step differs a little from the question."
+    )
+    message = _lines(message, *dict.fromkeys(map(exercise.clue_for, labels or [""])))
+    message = _lines(message, _working(exercise))
+    return Verdict(Outcome.WRONG, ROUNDED_CREDIT, message, "near_miss", exercise.section)
+
+
+def _working(exercise: Exercise) -> str:
+    if not exercise.working:
+        return ""
+    with quiet():
+        steps = [f"{label} = {brief(to_plain(step))}" for label, step in exercise.working().items()]
+    return f"To find the first step that differs, compare yours with these: {'; '.join(steps)}."
 
 
 def _leeway(exercise: Exercise, expected: Any) -> tuple[float, float]:
@@ -173,6 +216,10 @@ def _leeway(exercise: Exercise, expected: Any) -> tuple[float, float]:
         return max(exercise.tolerance, ROUNDING), 1e-9
     if exercise.tolerance < TOLERANCE:  # The author asks for double precision.
         return exercise.tolerance, 1e-9
+    return _single_precision(exercise, expected)
+
+
+def _single_precision(exercise: Exercise, expected: Any) -> tuple[float, float]:
     return max(exercise.tolerance, SINGLE_PRECISION), single_precision_floor(expected)
 
 
@@ -183,6 +230,20 @@ def single_precision_floor(expected: Any) -> float:
 
 def _agree(exercise: Exercise, got: Any, expected: Any) -> bool:
     return same(got, expected, *_leeway(exercise, expected))
+
+
+def _could_be(exercise: Exercise, got: Any, expected: Any) -> bool:
+    """A number that shows all its digits was not rounded, so being near another proves nothing."""
+    if exercise.probe or not _agree(exercise, got, expected):
+        return _agree(exercise, got, expected)
+    if isinstance(expected, dict):
+        return not _parts_astray(exercise, got, expected)
+    return same(got, expected, *_single_precision(exercise, expected)) or looks_typed(got)
+
+
+def _parts_astray(exercise: Exercise, got: Any, expected: Any) -> list[str]:
+    labels = expected if isinstance(expected, dict) else ()
+    return [label for label in labels if not _could_be(exercise, part(got, label), expected[label])]
 
 
 def _agree_as_rounded(exercise: Exercise, got: Any, expected: Any) -> bool:

@@ -49,7 +49,7 @@ def to_plain(result: Any, keep_labels: bool = False) -> Any:
         if isinstance(value, Mapping):
             return {str(key): reduce(item, depth + 1) for key, item in value.items()}
         if isinstance(value, set | frozenset):
-            return sorted((reduce(item, depth + 1) for item in value), key=_numbers_then_text)
+            return sorted((reduce(item, depth + 1) for item in value), key=numbers_then_text)
         if isinstance(value, tuple) and len(value) == 1 and isinstance(value[0], np.ndarray):
             return reduce(value[0], depth + 1)  # as `np.where(mask)` gives row numbers
         if isinstance(value, list | tuple | range | Iterator):
@@ -90,7 +90,7 @@ def settled(got: Any, expected: Any) -> Any:
     return {label: settled(item, models.get(spelling(label))) for label, item in got.items()}
 
 
-def _numbers_then_text(value: Any) -> tuple[float, str]:
+def numbers_then_text(value: Any) -> tuple[float, str]:
     return (value, "") if is_number(value) else (math.inf, str(value))
 
 
@@ -168,6 +168,18 @@ def is_rounded(got: Any, expected: Any) -> bool:
         return round(value, places) if isinstance(value, float) else value
 
     return same(got, expected, 0.1) and any(same(got, rounded(expected, n), 0) for n in range(1, 7))
+
+
+def looks_typed(value: Any) -> bool:
+    """Whether every number has so few digits that someone may have rounded it.
+
+    >>> looks_typed([17.47, 100 * 0.123, 10182.12]), looks_typed(17.525193)
+    (True, False)
+    """
+    return all(
+        any(math.isclose(n, short, rel_tol=1e-12) for short in (float(f"{n:.5g}"), round(n, 3)))
+        for n in numbers_in(value)
+    )
 
 
 def part(result: dict[str, Any], label: str) -> Any:

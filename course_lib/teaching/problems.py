@@ -86,7 +86,14 @@ ADVICE = {
     r"inhomogeneous shape": (
         "Pieces of different lengths make no table. Join them end to end with `np.concatenate`."
     ),
-    r"^KeyError": (
+    r"could not convert string to float": (
+        "Text has reached a step that needs numbers. Encode it first, or leave its column out."
+    ),
+    r"numbers of rows differ|was fitted on \d+ column|inconsistent numbers of samples": (
+        "A function that you called was given rows or columns that do not match. Print the "
+        "`.shape` of what you pass to it."
+    ),
+    r"^KeyError\n['\"]": (
         "No column or key has this name. Check its spelling, and put no quotes around a variable."
     ),
 }

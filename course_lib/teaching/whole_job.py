@@ -23,21 +23,23 @@ FAULTS = LEAKS | {
         "The model needs `invoice`, which is written after the job. That column leaks the target."
     ),
     "needs_prepared_rows": (
-        "The model cannot predict from a raw table. Return one fitted pipeline that chooses the "
-        "columns, fills the blanks and encodes the text, with `hours` not among its predictors."
+        "The model cannot predict from a raw table of booked jobs, which has only `machine`, "
+        "`age` (with blanks), `km_away` and `faults`. It must be fitted already, and must itself "
+        "do all the preparing. So it cannot need `hours`, or a column that is made outside it."
     ),
     "fails_on_a_new_machine": (
-        "The model stops at a kind of machine that it has not seen. Give the encoder "
+        "The model stops at a kind of machine that it has not seen. A one-hot encoder needs "
         '`handle_unknown="ignore"`.'
     ),
     "inaccurate": (
-        f"There is no leak, but the RMSE on new jobs is above {WORST_RMSE} hours. Is a useful "
-        "column missing, or is the model too flexible? Compare candidates on the working rows."
+        f"There is no leak, but the RMSE on new jobs is above {WORST_RMSE} hours. The model "
+        "may lack a useful column or enough rows, or be too simple or too flexible. Compare "
+        "candidates on the working rows, starting with a line."
     ),
     "gave_mse": "The number is the test MSE. Take its square root.",
     "not_the_test_error": (
-        f"The number is not this model's RMSE on the last {TEST_ROWS} rows. Is it a training or "
-        "cross-validation error, or does it have a minus sign?"
+        f"The number is not this model's RMSE on the last {TEST_ROWS} rows. Compute it from "
+        "their `hours` and the predictions for them of the model that you return."
     ),
 }
 

@@ -46,7 +46,7 @@ MSE, TRIPS, LAGS = bare(2, "my_mse"), bare(0, "long_trip_time"), bare(13, "lags_
         (MSE, lambda y, p: np.mean(y**2 - p**2), "squares too early"),
         (MSE, lambda y, p: np.median((y - p) ** 2), "a median where it needs a mean"),
         (MSE, lambda y, p: y[0] > p[0], "gives True or False"),
-        (bare(9, "pooled_mse"), lambda e, n: np.sum(e * n / n), "takes no account of `sizes`"),
+        (bare(9, "pooled_mse"), lambda e, n: np.sum(e * n / n), "do not change with `sizes`"),
         (bare(9, "pooled_mse"), lambda e, n: np.mean(e * n) > 20, "gives True or False"),
         (bare(12, "mse_interval"), lambda y, p: [cl.mse(y, p)] * 2, "0 for `standard_error`"),
         (LAGS, lambda series, t, memory: series[t - memory : t], "in reverse order"),
@@ -186,7 +186,7 @@ def test_no_example_contradicts_a_value_that_is_called_right():
 
 def test_words_that_are_no_choice_are_told_so():
     advice = exercise(3, "advice")
-    assert "question's choices" in check(advice, advice.reference() | {"west": "stop"}).message
+    assert "No part has this" in check(advice, advice.reference() | {"west": "stop"}).message
 
 
 def test_an_argument_that_seldom_moves_a_coarse_result_is_not_called_ignored():
@@ -194,7 +194,8 @@ def test_an_argument_that_seldom_moves_a_coarse_result_is_not_called_ignored():
         a, b = (cl.cross_validate(m, x, y, cl.HoldOut(0.3, splits)).mse for m in (first, second))
         return float(a < b)
 
-    assert "uses `splits` at a step" in check(exercise(7, "win_share"), answer).message
+    message = check(exercise(7, "win_share"), answer).message
+    assert "should give" in message and "do not change" not in message
 
 
 def test_the_example_shows_the_nan_that_is_named():

@@ -13,8 +13,8 @@ from course_lib.teaching.task import PUBLIC_SOLUTION, Task
 _PUBLIC_MISTAKE = f"""\
 cl.Mistake(
     {PUBLIC_SOLUTION},
-    "This answers the task as the public edition sets it. Your hand-out asks for "
-    "something else, so read its question again.",
+    "This is the result for the task as the public edition sets it. Your hand-out asks "
+    "for something else, so compare your steps with its question.",
 ),"""
 
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -45,6 +45,8 @@ class Replay:
 
     def __call__(self, answer: Function, rng: np.random.Generator) -> list[Any]:
         results = []
+        if isinstance(answer, FunctionType):  # The trial's wrapper would end it at the first None.
+            answer = answer.__wrapped__  # type: ignore[attr-defined]
         with patiently(answer):
             for arguments in self.calls:
                 results.append(result_of(answer, arguments))
@@ -112,17 +114,18 @@ def steps_of(reference: Function, call: Call) -> dict[str, list[Any]]:
 
     with quiet(), tracing(watch):
         result_of(reference, call.arguments)
+    known = [call.expected, *call.expected] if isinstance(call.expected, list) else [call.expected]
     return {
         name: rounds
         for name, rounds in history.items()
-        if len(rounds) <= MOST_ROUNDS and rounds != [call.expected]
+        if len(rounds) <= MOST_ROUNDS and (len(rounds) > 1 or rounds[0] not in known)
     }
 
 
 def _is_numbers(value: Any) -> bool:
     if isinstance(value, list):
         return bool(value) and all(isinstance(item, float) for item in value)
-    return isinstance(value, float | np.ndarray) and np.ndim(value) < 2
+    return isinstance(value, float | np.integer | np.ndarray) and np.ndim(value) < 2
 
 
 @contextmanager

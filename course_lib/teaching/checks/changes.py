@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.teaching.checks.calls import Arguments, Call
-from course_lib.teaching.plain import is_finite, numbers_in, same, to_plain
+from course_lib.teaching.plain import is_finite, numbers_in, numbers_then_text, same, to_plain
 
 Agree = Callable[[Any, Any], bool]
 
@@ -33,7 +33,7 @@ _OF_NUMBERS: dict[str, tuple[Callable[[Any], Any], str]] = {
                              "SD of a variance."),
     "squared": (np.square, "is the square of the right one, as an MSE is of an RMSE, or a "
                            "variance of an SD."),
-    "percentage": (lambda x: 100 * x, "is 100 times the right one, as a percentage is of a share."),
+    "percentage": (lambda x: 100 * x, "is 100 times the right one."),
     "hundredth": (lambda x: x / 100, "is a hundredth of the right one."),
     "doubled": (lambda x: 2 * x, "is twice the right one."),
     "halved": (lambda x: x / 2, "is half the right one."),
@@ -100,10 +100,19 @@ def simple_change(results: Sequence[Any], calls: Sequence[Call], agree: Agree) -
 
 
 def in_another_order(got: Any, expected: Any) -> bool:
+    """
+    >>> in_another_order([[2, 1], "a"], ["a", [1, 2]]), in_another_order([1, "b"], [1, "a"])
+    (True, False)
+    """
+
+    def in_order(value: Any) -> list[Any]:
+        if not isinstance(value, list):
+            return [value]
+        leaves = (leaf for item in value for leaf in in_order(item))
+        return sorted(leaves, key=numbers_then_text)
+
     both_lists = isinstance(got, list) and isinstance(expected, list)
-    if both_lists and not numbers_in(expected):
-        return sorted(map(str, got)) == sorted(map(str, expected))
-    return both_lists and same(sorted(numbers_in(got)), sorted(numbers_in(expected)), 1e-6)
+    return both_lists and same(in_order(got), in_order(expected), 1e-6)
 
 
 def _relations(
@@ -175,11 +184,13 @@ def _relations(
         largest = int(np.argmax(np.abs(rights)))
         ratio, gap = gots[largest] / rights[largest], gots[largest] - rights[largest]
         yield (
-            Finding("constant_factor", "is always the same multiple of the right one."),
+            Finding("constant_factor", "is the right one times one and the same number."),
             lambda got, call: equal(got, right(call) * ratio),
         )
         yield (
-            Finding("constant_gap", f"is always too {'high' if gap > 0 else 'low'} by one amount."),
+            Finding(
+                "constant_gap", f"is too {'high' if gap > 0 else 'low'} by one and the same amount."
+            ),
             lambda got, call: equal(call.expected, np.array(got) - gap),
         )
         for size in _sizes(calls[0].arguments):

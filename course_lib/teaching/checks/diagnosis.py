@@ -36,6 +36,7 @@ Ask = Callable[[Trial], Any]
 Tried = Sequence[tuple[Any, Call]]  # what the answer gave for each call
 _PLACES = ("first", "second", "third", "fourth")
 _ONE_VALUE_WRONG = "one_value_wrong"
+_ROOM = 12  # values of an example's result
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class Diagnosis:
     finding: Finding | None = None
     case: str = ""  # a small call and its right result, which show nothing of the probe's inputs
     gave: str = ""  # the answer's result, which could smuggle those inputs out, and the working
+
+    @property
+    def has_cause(self) -> bool:
+        return self.finding is not None and self.finding.name != _ONE_VALUE_WRONG
 
 
 def diagnose(exercise: Exercise, seed: int | str, ask: Ask, agree: Agree) -> Diagnosis:
@@ -54,7 +59,11 @@ def diagnose(exercise: Exercise, seed: int | str, ask: Ask, agree: Agree) -> Dia
         results = _replayed(exercise.name, small, ask) if small else []
         return _with_example(exercise, None, list(zip(results, small, strict=False)), agree)
     calls = record_calls(exercise.trial(seed), exercise.reference)
-    small += small_cases(exercise.reference, calls)
+    written = len(small)
+    # Almost any slip can give 0 or 1, so such a result says little about the method.
+    small += sorted(
+        small_cases(exercise.reference, calls), key=lambda case: case.expected in (0, 1)
+    )
     results = _replayed(exercise.name, [*calls, *small], ask)
     probed = list(zip(results, calls, strict=False))
     if len(probed) < len(calls) or any(
@@ -77,7 +86,22 @@ def diagnose(exercise: Exercise, seed: int | str, ask: Ask, agree: Agree) -> Dia
     fair = [pair for pair in by_hand if right <= _right_places([pair], agree)]
     if not finite:  # The example should show the NaN that the finding speaks of.
         fair.sort(key=lambda pair: is_finite(pair[0]))
-    return _with_example(exercise, _explained(exercise, evidence, agree), fair, agree)
+    last_resort = zip(results[len(calls) :], small[:written], strict=False)
+    finding = _explained(exercise, evidence, agree)
+    return _with_example(exercise, finding, [*fair, *last_resort], agree)
+
+
+def call_that_stops(exercise: Exercise, ask: Ask) -> str:
+    """An example of the author's on which the answer gives no result, so that it can be tried."""
+    cases = written_cases(exercise.reference, exercise.examples)
+    results = _replayed(exercise.name, cases, ask) if cases else []
+    stopped = (case for got, case in zip(results, cases, strict=False) if got is None)
+    return next((f"{_example(exercise, case)} Yours stops on that too." for case in stopped), "")
+
+
+def _example(exercise: Exercise, case: Call) -> str:
+    right = brief(case.expected, _ROOM)
+    return f"For example, `{exercise.name}({case.code})` should give {right}."
 
 
 def _right_places(tried: Tried, agree: Agree) -> set[int]:
@@ -96,12 +120,11 @@ def _with_example(
     for got, case in by_hand:
         if got is None or agree(got, case.expected) or in_another_order(got, case.expected):
             continue
-        shown = f"For example, `{exercise.name}({case.code})` should give {brief(case.expected)}."
+        shown = _example(exercise, case)
         if (form := kind(shaped_like(got, case.expected))) != kind(case.expected):
             shown += f" That is {kind(case.expected)}, and yours is {form}."
-        gave = f"Yours gives {brief(got)}."
-        has_cause = finding and finding.name != _ONE_VALUE_WRONG
-        if not has_cause and (steps := steps_of(exercise.reference, case)):
+        gave = f"Yours gives {brief(got, _ROOM)}."
+        if steps := steps_of(exercise.reference, case):
             worked = (f"`{name}` is {', then '.join(map(brief, steps[name]))}" for name in steps)
             gave += f" On the way to the right result, {'; '.join(worked)}."
         return Diagnosis(finding, shown, gave)
@@ -165,12 +188,13 @@ def _explained(exercise: Exercise, tried: Tried, agree: Agree) -> Finding | None
     if (not by_place or by_place.name != "zero") and (
         slip := _matching_mutant(exercise, tried, agree)
     ):
-        return Finding(slip.name, f"{subject} gives the results of a solution that {slip.words}.")
+        return Finding(slip.name, f"{subject} {slip.words}.")
     return by_place
 
 
 def _matching_mutant(exercise: Exercise, tried: Tried, agree: Agree) -> Finding | None:
-    with quiet():
+    # A NaN ends a mutant at once. LAPACK would complain of it on the terminal.
+    with quiet(), np.errstate(divide="raise", invalid="raise"):
         # Nearly every mutant falls at its first call, so begin with a quick one that went wrong.
         cost = partial(seconds_for, exercise.reference)
         order = sorted(tried, key=lambda pair: (agree(pair[0], pair[1].expected), cost(pair[1])))
@@ -179,8 +203,10 @@ def _matching_mutant(exercise: Exercise, tried: Tried, agree: Agree) -> Finding 
                 if all(agree(got, result_of(mutant, call.arguments)) for got, call in order):
                     # Many slips cancel an argument out, and the results cannot say which it was.
                     if name := _without_effect(mutant, exercise.reference, tried):
-                        return Finding("argument_cancels", f"takes no account of `{name}`")
-                    return finding
+                        words = f"gives results that do not change with `{name}`, and should"
+                        return Finding("argument_cancels", words)
+                    words = f"gives the results of a solution that {finding.words}"
+                    return Finding(finding.name, words) if finding.words else None
     return None
 
 

@@ -12,14 +12,13 @@ from course_lib.teaching.plain import (
     is_finite,
     is_rounded,
     kind,
+    looks_typed,
     numbers_in,
     part,
     same,
 )
 
 MOST_PARTS_NAMED = 4
-# Tighter than the leeway for a right value, so that chance seldom passes for a relation.
-_is_close = partial(same, tolerance=2e-3)
 
 
 def difference(
@@ -36,17 +35,20 @@ def difference(
         return _of_one(exercise, subject, got, expected, exercise.clue_for(""))
     first, *others = wrong[:MOST_PARTS_NAMED]
 
-    def of_part(label: str) -> tuple[str, str]:
+    def of_part(label: str, clue: str) -> tuple[str, str]:
         if not has_part(got, label):
             return f"{subject} has no entry “{label}”. Keep the keys as they were given.", ""
-        about, clue = f"For “{label}”, {subject}", exercise.clue_for(label)
+        about = f"For “{label}”, {subject}"
         if not exercise.probe and _fits_no_part(part(got, label), expected):
-            clue = f"It fits no part, so compare it with the question's choices. {clue}"
+            clue = f"No part has this answer. {clue}"
         return _of_one(exercise, about, part(got, label), expected[label], clue)
 
     if not exercise.probe:
-        return "\n".join(of_part(label)[0] for label in (first, *others)), ""
-    message, detail = of_part(first)
+        # A clue that serves several parts is given once, with the last of them.
+        last = {exercise.clue_for(label): label for label in (first, *others)}
+        clues = {label: clue for clue, label in last.items()}
+        return "\n".join(of_part(label, clues.get(label, ""))[0] for label in (first, *others)), ""
+    message, detail = of_part(first, exercise.clue_for(first))
     also = f" Also wrong: {', '.join(f'“{label}”' for label in others)}." if others else ""
     return message + also, detail
 
@@ -62,15 +64,16 @@ def _of_one(
         return f"{subject} is {brief(got)}, which is rounded too far. Give it unrounded.", ""
     elif not exercise.probe and (change := _change_of_value(got, expected)):
         message = f"{subject} {change}"
+    elif exercise.properties and (exercise.probe or isinstance(expected, list)):
+        # Properties are the checker's summary, which the learner would not know as their result.
+        message = f"{subject} {'gives a wrong result' if exercise.probe else 'is not right'}."
     elif kind(got) != kind(expected):
         message = f"{subject} gives {kind(got)}, and should give {kind(expected)}."
     elif not exercise.probe:
         message = f"{subject} is {brief(got)}, which is not right.{_places(got, expected)}"
     else:
         message = f"{subject} gives a wrong result."
-        # Properties are the checker's summary, which the learner would not know as their result.
-        if not exercise.properties:
-            detail = f"It gave {brief(got)} where {brief(expected)} is right."
+        detail = f"It gave {brief(got)} where {brief(expected)} is right."
     return f"{message} {clue}".strip(), detail
 
 
@@ -85,7 +88,9 @@ def _change_of_value(got: Any, expected: Any) -> str:
     """A lone count or choice is half of, or one more than, many another by chance."""
     if not isinstance(expected, float | list) or not numbers_in(expected) or not is_finite(got):
         return ""
-    change = simple_change([got], [Call({}, expected)], _is_close)
+    # Tighter than the leeway for a right value, so that chance seldom passes for a relation.
+    is_close = partial(same, tolerance=2e-3 if looks_typed(got) else 1e-6)
+    change = simple_change([got], [Call({}, expected)], is_close)
     likely = ("one_too_high", "one_too_low", "fraction_lost")
     by_chance = change and not isinstance(expected, list) and change.name in likely
     return change.words if change and not by_chance else ""

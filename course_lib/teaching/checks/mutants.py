@@ -94,6 +94,11 @@ _MISREADINGS: dict[str, Callable[[Any], Any]] = {
     "{}[-1:]": lambda value: value[-1:],
 }
 
+_WRONG_SIGN = Finding(
+    "wrong_sign",
+    "has a sign wrong at one step, as comes of a `+` for a `-`, a subtraction the wrong way round "
+    "or missing brackets",
+)
 _WRONG_ROUNDS = {
     ":1": "stops after the first round of its loop, as when `return` is inside it",
     "-1:": "keeps only the last round of its loop",
@@ -103,7 +108,10 @@ _WRONG_ROUNDS = {
 
 
 def mutants(reference: Function, arguments: Arguments) -> Iterator[Mutant]:
-    """Each with words that follow "gives the results of a solution that"."""
+    """Each with words that follow "gives the results of a solution that".
+
+    The words must hold however the answer is written. Where none would, there are none.
+    """
     yield from _with_altered_code(reference, list(arguments))
     yield from _with_altered_arguments(reference, list(arguments))
 
@@ -225,8 +233,7 @@ def _wrong_quantities(
     worked_out = {name.id for name in names if isinstance(name.ctx, ast.Store)}
     for name, other in itertools.product(names, arguments):
         if isinstance(name.ctx, ast.Load) and name.id in worked_out:
-            words = f"uses `{other}` at a step that needs an earlier result (`{name.id}`)"
-            yield Finding("wrong_quantity", words), {id(name): ast.Name(other, ast.Load())}
+            yield Finding("wrong_quantity", ""), {id(name): ast.Name(other, ast.Load())}
 
 
 def _slips(node: ast.AST, names: Sequence[str]) -> Iterator[tuple[Finding, ast.AST]]:
@@ -253,8 +260,8 @@ def _slips(node: ast.AST, names: Sequence[str]) -> Iterator[tuple[Finding, ast.A
                 yield finding, ast.BinOp(left, other, right)
             sign = _SIGNS[type(operator)]
             if sign in "-/":
-                words = f"has the two sides of a `{sign}` the wrong way round"
-                yield Finding("sides_swapped", words), ast.BinOp(right, operator, left)
+                swapped = Finding("sides_swapped", "has a fraction upside down")
+                yield _WRONG_SIGN if sign == "-" else swapped, ast.BinOp(right, operator, left)
             step = {"+": "add", "-": "subtract", "*": "multiply by"}.get(sign, "divide by")
             for kept, lost in [(left, right), (right, left)][: 2 if sign in "+*" else 1]:
                 yield Finding("step_left_out", f"forgets to {step} {_called(lost)}"), kept
@@ -283,7 +290,7 @@ def _slips(node: ast.AST, names: Sequence[str]) -> Iterator[tuple[Finding, ast.A
             words = f"has {1 - share:g} where it needs {share:g}"
             yield Finding("other_share", words), ast.Constant(1 - share)
         case ast.UnaryOp(ast.USub(), operand):
-            yield Finding("minus_left_out", "leaves out a minus sign"), operand
+            yield _WRONG_SIGN, operand
         case ast.keyword("axis" | "ddof" as name, ast.Constant(0 | 1 as value)):
             words = f"has `{name}={1 - value}` where it needs `{name}={value}`"
             yield Finding(f"wrong_{name}", words), ast.keyword(name, ast.Constant(1 - value))
@@ -319,13 +326,14 @@ def _called(term: ast.AST) -> str:
 
 def _other_signs(operator: ast.AST) -> Iterator[tuple[Finding, Any]]:
     for other in _others(type(operator), _MIXED_UP):
-        words = f"has `{_SIGNS[other]}` where it needs `{_SIGNS[type(operator)]}`"
-        if isinstance(operator, ast.cmpop):  # `a < b` is also written `b > a`
-            on_the_limit = _SIGNS[other].strip("=") == _SIGNS[type(operator)].strip("=")
-            verb = "takes in" if "=" in _SIGNS[other] else "leaves out"
-            words = f"{verb} a value exactly on a limit" if on_the_limit else "compares wrongly"
-            words += ": look at each `<`, `<=`, `==`, `>=` or `>`"
-        yield Finding("wrong_operator", words), other()
+        has, needs = _SIGNS[other], _SIGNS[type(operator)]
+        words = f"has `{has}` where it needs `{needs}`"
+        if has.strip("=") == needs.strip("="):  # `a < b` is also written `b > a`
+            words = f"{'takes in' if '=' in has else 'leaves out'} a value exactly on a limit"
+            words += ": look at each `<`, `<=`, `>=` or `>`"
+        elif isinstance(operator, ast.cmpop):  # So does taking another mask, or none.
+            words = "picks other values than it should at one step"
+        yield _WRONG_SIGN if {has, needs} == {*"+-"} else Finding("wrong_operator", words), other()
 
 
 def _others(member: Any, families: list[Any]) -> list[Any]:

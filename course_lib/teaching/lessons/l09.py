@@ -193,6 +193,7 @@ BY_WEIGHT = Exercise(
     name="by_weight",
     reference=by_weight,
     section="Refit on all the rows",
+    exact=True,
     hints=[
         "Compare with `cl.error_curve`. Degrees 0 to 6 are `range(7)`.",
         "`curve.best` is not fitted yet. Fit it to all the cars, then call `.predict([5000])`.",

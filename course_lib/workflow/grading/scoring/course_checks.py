@@ -73,7 +73,8 @@ def score_check(
     if problem := verdict.problem:
         error = error_from({**vars(problem), "name": problem.error})
         run = replace(run, error=error if problem.error else None)
-        message = censored(problem, exercise, own_lines).in_words(exercise.name)
+        said = censored(problem, exercise, own_lines).in_words(exercise.name)
+        message = f"{said}\n{verdict.sequel}".strip()
     return Score(points, message, verdict.mistake, verdict.section or None, blank), run
 
 
