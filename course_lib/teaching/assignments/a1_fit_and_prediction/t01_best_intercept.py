@@ -89,8 +89,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return y - x * slope
 
     def reference(slope: Any, x: Any, y: Any) -> Any:
-        left = left_over(slope, x, y)
-        return left.sum() / len(left)
+        return left_over(slope, x, y).mean()
 
     def fitted_the_slope_too(slope: Any, x: Any, y: Any) -> Any:
         return cl.Linear().fit(x, y).intercept_
@@ -112,8 +111,11 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             area = rng.uniform(35, 100, n)
             return area, 600 + 12 * area + rng.normal(0, 100, n)
 
+        # Two flats are exactly at the mean area, and two tie for the smallest.
+        area = rng.integers(60, 80) + rng.permutation([-17.0, -17, -4, 0, 0, 2, 3, 9, 24])
+        rent = 600 + 12 * area + rng.normal(0, 100, len(area))
         return {
-            "a rising line": answer(rng.uniform(4, 8), *flats(15)),
+            "a rising line": [answer(rng.uniform(4, 8), *flats(15)), answer(5.5, area, rent)],
             "a falling line": answer(rng.uniform(-8, -4), *flats(20)),
         }
 
@@ -122,6 +124,10 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         reference=reference,
         probe=probe,
         section="Lesson 01: Least squares",
+        examples=[
+            "2, np.array([3.0, 1, 8, 4, 5, 3]), np.array([9.0, 7, 30, 18, 13, 19])",
+            "-0.5, np.array([5.0, 1, 2]), np.array([4.0, 9, 6])",
+        ],
         mistakes=[
             cl.Mistake(
                 fitted_the_slope_too,

@@ -91,6 +91,8 @@ def visible(form: Form) -> Task:
 
 def hidden(form: Form, student_id: str) -> cl.Exercise:
     def model_misses(X_fit: Any, y_fit: Any, X: Any, y: Any) -> Any:
+        # With fewer rows many fits are equally good, so feedback must not make up such a call.
+        assert len(X_fit) > X_fit.shape[1]
         weights = np.linalg.lstsq(np.c_[np.ones(len(X_fit)), X_fit], y_fit)[0]
         return y - weights[0] - X @ weights[1:]
 
@@ -145,18 +147,26 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return {
             "few predictors": answer(*rows(12, few), *rows(7, few)),
             "several predictors": answer(*rows(30, [1, -2, 1]), *rows(10, [1, -2, 1])),
-            "useless predictors": answer(*rows(9, [0] * 5), *rows(25, [0] * 5)),
+            "useless predictors": [
+                answer(*rows(9, [0] * 5), *rows(25, [0] * 5)),
+                # The second predictor's effect turns round, so this gain is surely negative.
+                answer(*rows(20, [0, 5]), *rows(15, [0, -5])),
+            ],
         }
 
     return cl.Exercise(
         name="gain",
         reference=reference,
         probe=probe,
-        examples=[
-            "np.array([[0.0], [1], [2]]), np.array([1.0, 3, 5]), "
-            "np.array([[1.0], [3], [4]]), np.array([4.0, 5, 12])"
-        ],
         section="Lesson 02: Real cars, against a baseline",
+        examples=[
+            "np.array([[0.0, 1], [1, 0], [2, 0], [4, 1]]), np.array([4.0, 3, 5, 12]), "
+            "np.array([[1.0, 1], [3, 0], [5, 1]]), np.array([7.0, 5, 18])",
+            "np.array([[0.0, 1], [1, 0], [2, 0], [4, 1]]), np.array([4.0, 3, 5, 12]), "
+            "np.array([[1.0, 1], [3, 0], [5, 1]]), np.array([8.0, 3, 6])",
+            "np.array([[0.0], [1], [2], [3], [4]]), np.array([2.0, 1, 6, 5, 11]), "
+            "np.array([[1.0], [5]]), np.array([4.0, 10])",
+        ],
         mistakes=[
             cl.Mistake(
                 baseline_saw_the_test_rows,

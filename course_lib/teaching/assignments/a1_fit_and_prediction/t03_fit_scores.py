@@ -116,8 +116,12 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         reference=reference,
         section="Lesson 01: More than one predictor",
         clues={
-            "r2": "Check the rows, the predictors and the target against the question.",
-            "adjusted": "n counts the rows that were fitted, and k the predictors.",
+            "r2": "It should be 1 − RSS/TSS, on the rows that the model was fitted to. Print "
+            "your table's shape and first row, and compare its rows, its columns and your target "
+            "with the question's. Columns 0 to 3 of `X` are area, distance, age and garden.",
+            "adjusted": "It should be 1 − (1 − R²)(n − 1)/(n − k − 1), so it needs the right R² "
+            "first. n counts the rows that were fitted, and k the columns of predictors, without "
+            "the intercept.",
         },
         mistakes=[
             cl.Mistake(
@@ -132,11 +136,16 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 counted_the_intercept,
-                "R² is right. In adjusted R², k counts the predictors and not the intercept.",
+                "R² is right, but the adjustment is too large, as with one predictor too many. "
+                "It should be 1 − (1 − R²)(n − 1)/(n − k − 1), where n counts the rows fitted "
+                "and k leaves out the intercept.",
                 credit=0.75,
             ),
             cl.Mistake(
-                ratings_not_charged, "R² is right. Adjusted R² must charge for the ratings too."
+                ratings_not_charged,
+                "R² is right, but the adjustment is too small, as when the ratings are not "
+                "counted. In (n − 1)/(n − k − 1), n counts only the rows fitted, and k every "
+                "column of predictors.",
             ),
         ],
     )

@@ -137,8 +137,12 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         properties=by_part,
         section="Lesson 01: Explaining or predicting",
         clues={
-            "": "Multiply each coefficient by its column's SD on the rows that were fitted. "
-            "Then sort them by size, ignoring the sign.",
+            "pounds_per_sd": "Each number should be a coefficient from the question's fit, on "
+            "the question's rows, times its column's SD on those same rows. That SD should "
+            "divide by n, and the rent stay in pounds. The list should run from the biggest size "
+            "to the smallest, with the signs kept.",
+            "name and numbers together": "This point needs the list (entry 2), and the name "
+            "(entry 1) of the column that its first number belongs to.",
         },
         mistakes=[
             cl.Mistake(
@@ -158,7 +162,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 most_positive,
-                "These are sorted by their signed values. A negative one can be bigger in size.",
+                "These are the standardised coefficients, but not in order of size. Sort them "
+                "ignoring the sign: a negative one can be the bigger change.",
                 credit=0.5,
             ),
             cl.Mistake(

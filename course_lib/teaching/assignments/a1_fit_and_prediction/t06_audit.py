@@ -10,6 +10,7 @@ from course_lib.teaching.assignments.specialising import specialised
 from course_lib.teaching.task import Task
 
 SCORES = {
+    "squared": "a miss costs its square",
     "absolute": "a miss costs its size in pounds, whichever way it goes",
     "percent": "a miss costs its size as a percentage of the flat's rent",
     "overpriced": "a miss costs its size in pounds if the prediction is too high, and nothing if "
@@ -25,7 +26,9 @@ class Form(Choices):
 
 
 FORMS = [
-    Form(score=score, flaw=("refitted", "fitted to all")[n % 2]) for n, score in enumerate(SCORES)
+    Form(score=score, flaw=("fitted to all", "refitted")[n % 2])
+    for n, score in enumerate(SCORES)
+    if score != "squared"
 ]
 
 
@@ -146,7 +149,11 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         reference=reference,
         section="Lesson 02: Mean squared error",
         clues={
-            "": "Ask which rows the model learns from, and how many rows each error has.",
+            "training": "It should be the mean cost of the first 48 flats, for a model fitted to "
+            "those rows alone, on the four columns of `X`. Check each of those, and the cost: "
+            f"{SCORES[form.score]}.",
+            "test": "It should be the mean cost of the last 12 flats, as predicted by the model "
+            f"of the first 48. Check the rows, the divisor and the cost: {SCORES[form.score]}.",
         },
         mistakes=[
             cl.Mistake(

@@ -22,6 +22,12 @@ NOISES = {
     "residuals": r"Nobody knows the noise, so for both models take $\sigma^2$ to be the **large** "
     "model's training RSS divided by $n - p$, its number of rows less its number of parameters.",
 }
+VARIANCES = {
+    "known": "100²",
+    "percent": "the square of 8% of the first 48 rents' mean",
+    "residuals": "the large model's RSS (a sum, not a mean) over 48 − its p, so it needs that "
+    "model's columns too",
+}
 
 
 class Form(Choices):
@@ -159,28 +165,41 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         properties=by_part,
         section="Lesson 02: Optimism",
         clues={
-            "": "Each estimate is a training MSE plus 2σ²p/n, with that model's own p.",
+            "small": "It should be the model's MSE on the 48 training rows, plus 2σ²p/48. Check "
+            "each ingredient: the model should have the four columns of "
+            f"`X`{COLUMNS[form.small]}; p counts those and the intercept; σ² is "
+            f"{VARIANCES[form.noise]}.",
+            "large": "It should be the model's MSE on the 48 training rows, plus 2σ²p/48, with "
+            "the same σ² as the small model's. It should have the four columns of "
+            f"`X`{COLUMNS[form.large]}, and p counts those and the intercept.",
+            "estimates and choice together": "This point needs both estimates (entries 1 and 2), "
+            "and the name of the model with the lower one (entry 3).",
         },
         mistakes=[
             cl.Mistake(
                 uncorrected,
-                "These are the training errors, which flatter the larger model most. Add the "
-                "optimism.",
+                "These are the training errors, or barely more, and those flatter the larger "
+                f"model most. Add the optimism, 2σ²p/n, where σ² is {VARIANCES[form.noise]}.",
             ),
             cl.Mistake(
                 intercept_not_counted,
-                "In the optimism formula, p counts the intercept too.",
+                "The correction is too small, as it is with one parameter too few. In 2σ²p/n, p "
+                f"counts the intercept too, and σ² is {VARIANCES[form.noise]}.",
                 credit=0.75,
             ),
             cl.Mistake(
                 half_the_gap, "This adds σ²p/n, which is only half of the optimism.", credit=0.5
             ),
             cl.Mistake(
-                sigma_not_squared, "The optimism formula has σ², and this uses σ.", credit=0.5
+                sigma_not_squared,
+                "The correction is far too small, as it is with σ in place of σ². The optimism "
+                f"is 2σ²p/n, where σ² is {VARIANCES[form.noise]}.",
+                credit=0.5,
             ),
             cl.Mistake(
                 divided_by_sixty,
-                "In the optimism formula, n counts only the training rows.",
+                "The correction is four fifths of what it should be, as with n = 60. In 2σ²p/n, "
+                "n counts only the training rows.",
                 credit=0.75,
             ),
             cl.Mistake(

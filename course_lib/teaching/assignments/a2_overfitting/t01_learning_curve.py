@@ -24,6 +24,11 @@ class Form(Choices):
     end: str = "first"
     score: str = "MSE"
 
+    @property
+    def easiest_degree(self) -> int:
+        """At degree 0 the model is the baseline, so every relative MSE is 1."""
+        return int(self.score == "relative MSE")
+
 
 FORMS = [
     Form(end="last", score="MAE"),
@@ -146,8 +151,12 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             y = 50 + 8 * np.sin(x / 2) + rng.normal(0, 2, len(x))
             return answer(degree, x[:n], y[:n], x[n:], y[n:], sizes)
 
+        # Whole numbers, each tile twice, so that misses tie.
+        hours = np.repeat(rng.permutation(12)[:8] + 2, 2)
+        strength = np.repeat(rng.permutation(20)[:8] + 40, 2)
+        twins = answer(1, hours[:12], strength[:12], hours[12:], strength[12:], [8, 12])
         return {
-            "degree 1": case(1, 40, 30, [5, 12, 40]),
+            "degree 1": [case(1, 40, 30, [5, 12, 40]), twins],
             "degree 2": case(2, 33, 45, [20, 9, 30]),
             "degree 3": case(3, 45, 25, [10, 15, 25, 35]),
         }
@@ -157,10 +166,12 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         reference=reference,
         probe=probe,
         examples=[
-            "0, np.arange(5.0), np.array([2.0, 6, 4, 12, 11]), "
+            f"{form.easiest_degree}, np.arange(5.0), np.array([2.0, 6, 4, 12, 11]), "
             "np.arange(4.0), np.array([3.0, 5, 8, 10]), [4, 3]",
             "1, np.arange(4.0), np.array([2.0, 7, 6, 11]), "
             "np.arange(1.0, 4), np.array([5.0, 6, 12]), [3, 4]",
+            "2, np.arange(5), np.array([2, 7, 6, 11, 19]), "
+            "np.array([1, 1, 3, 5]), np.array([8, 8, 12, 22]), [4, 5]",
         ],
         section="Lesson 03: What more data changes",
         mistakes=[

@@ -18,6 +18,11 @@ RULES = {
     "progress": "that has come at least **85% of the way** from degree 0's score down to the best "
     "candidate's",
 }
+LIMITS = {
+    "half an MPa": "the lowest of the ten scores, plus 0.5",
+    "above": "1.2 times the lowest of the ten scores",
+    "progress": "degree 0's score, minus 85% of the gap between that and the lowest score",
+}
 
 
 class Form(Choices):
@@ -143,7 +148,13 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         properties=by_part,
         section="Lesson 04: How much worse is acceptable?",
         clues={
-            "": "Score every degree on the held-out tiles, and keep the lowest that is acceptable.",
+            "limit": f"It should be {LIMITS[form.rule]}. Each score should be "
+            f"{SCORES[form.score]}, on the held-out tiles, of a degree from 0 to 9 that was "
+            "fitted to the training tiles.",
+            form.error_key: "It should be the held-out score of the lowest degree whose score "
+            "is within the limit, so it needs the right scores and the right limit first.",
+            "kept degree and its score together": "This point needs the lowest degree within the "
+            "limit (entry 1), counting from degree 0, and its score (entry 2).",
         },
         mistakes=[
             cl.Mistake(
@@ -161,8 +172,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 stopped_early,
-                "You stopped at the first step that gained little. Compare each degree "
-                "with the best of all.",
+                "This degree's score is above the limit. Compare each degree with the best of "
+                "all: a step that gains little can be followed by one that gains a lot.",
                 section="Lesson 04: Stopping at the first flat stretch",
             ),
         ],

@@ -187,9 +187,9 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def probe(answer: Any, rng: np.random.Generator) -> Any:
         def case(degree: Any, n_sets: Any, n_hours: Any) -> Any:
             kiln = cl.Population(lambda hours: 50 + 8 * np.sin(hours / 2), 2, (2, 14))
-            sets, grid = [kiln.sample(20, rng) for _ in range(n_sets)], kiln.grid(n_hours)
+            sets, grid = [kiln.sample(19 + k, rng) for k in range(n_sets)], kiln.grid(n_hours)
             if form.method == "clipped":
-                grid = grid + 4  # Far enough out for a curve to leave its tiles' range.
+                grid = 2 * grid - 8  # So far out that a curve leaves its tiles' range both ways.
             return answer(degree, sets, grid, kiln.truth(grid))
 
         found = [case(1, 6, 9), case(2, 4, 12), case(3, 7, 5)]
@@ -200,6 +200,18 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         reference=reference,
         probe=probe,
         section="Lesson 05: The parts across all doses",
+        examples=[
+            "0, [(np.arange(4.0), np.array([1.0, 3, 2, 6])), (np.arange(4.0), "
+            "np.array([5.0, 9, 4, 10]))], np.array([0.0, 2, 5]), np.array([2.0, 4, 12])",
+            "1, [(np.arange(2, 6), np.array([1, 3, 4, 8])), (np.arange(2, 6), "
+            "np.array([9, 6, 5, 2])), (np.arange(2, 7), np.array([4, 2, 7, 6, 11]))], "
+            "np.array([0, 3, 8]), np.array([3, 4, 12])",
+        ],
+        clues={
+            "": "At each hour of the grid, the bias is the mean of the sets' predictions minus "
+            "the truth, and the variance is their mean squared distance from that mean. Square "
+            "the bias, and then average each over the grid.",
+        },
         mistakes=[
             cl.Mistake(
                 unchanged,
@@ -218,8 +230,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 wrong_axis,
-                "This averages along each fitted curve. Bias and variance compare training "
-                "sets at the same x, which is `axis=0`.",
+                "This averages along each fitted curve. Bias and variance compare training sets "
+                "at the same x, which is `axis=0` in a table with one row for each set.",
             ),
             cl.Mistake(
                 squared_every_miss,

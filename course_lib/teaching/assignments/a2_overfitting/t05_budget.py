@@ -26,6 +26,17 @@ EXTENDING = {
     1: "the\n  archive's **first 200** tiles together, chipped tiles and all",
     3: "the\n  archive's **unchipped** tiles together (`archive.chipped` marks the others)",
 }
+FORMULAS = {
+    "plain": "true error − σ²",
+    "percent": "100 × (true error − σ²) / true error",
+    "floors": "(true error − σ²) / σ²",
+    "root": "√(true error − σ²)",
+}
+TYPED_UP = {
+    2: "all of the archive's",
+    1: "the archive's first 200",
+    3: "the archive's unchipped",
+}
 
 
 class Form(Choices):
@@ -174,7 +185,16 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         properties=by_part,
         section="Lesson 06: Reducible error",
         clues={
-            "": "Each improvement starts from the present model, and makes only its own change.",
+            "now": f"It should be {FORMULAS[form.measure]}, where the true error is "
+            f"`kiln.true_mse` of degree {form.degree} fitted to the whole log, as it was given.",
+            "clean": f"It should be {FORMULAS[form.measure]} for degree {form.degree}, after one "
+            f"change: {CLEANING[form.degree]}. Print the rows that you fit, beside `log.chipped`.",
+            "bend": f"It should be {FORMULAS[form.measure]} for degree {form.degree + 2}, fitted "
+            "to the whole log as it was given.",
+            "extend": f"It should be {FORMULAS[form.measure]} for degree {form.degree}, fitted to "
+            f"the whole log as it was given, joined to {TYPED_UP[form.degree]} tiles.",
+            "buy, with its number": "This point needs the improvement with the lowest of the "
+            "three right numbers, and that number.",
         },
         mistakes=[
             cl.Mistake(
@@ -191,12 +211,14 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 archive_alone,
-                "For “extend” you trained on the archive alone. Add the log to it.",
+                "The number for “extend” matches a fit to the archive's tiles without the log. "
+                f"Fit to the whole log, as it was given, and {TYPED_UP[form.degree]} tiles.",
                 credit=0.6,
             ),
             cl.Mistake(
                 cleaned_before_bending,
-                "For “bend” you also cleaned the log. The budget covers one improvement.",
+                "The number for “bend” matches a fit to the cleaned log. Each improvement starts "
+                "from the log as it was given, so clean a copy.",
                 credit=0.6,
             ),
         ],

@@ -153,10 +153,26 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
                 answer(y, rng.normal(y, first_sd), rng.normal(y, second_sd), size) for y in runs
             ]
 
+        def with_a_blunder(size: Any, miss: Any, by_the_first: Any) -> Any:
+            """One model is the closer, but for one miss in a row that may be left over."""
+            y = rng.normal(50, 5, 299 + size)
+            close, loose = rng.normal(y, 2), rng.normal(y, 2.8)
+            close[0 if form.boxes == "latest" else -1] += miss
+            return answer(y, close, loose, size) if by_the_first else answer(y, loose, close, size)
+
+        # A miss of 70 makes the closer model the worse by MSE but not by MAE. One of 900 does both.
         return {
-            "the second model is worse": rates(3, 0, 2, 2.8),
+            "the second model is worse": [
+                *rates(3, 0, 2, 2.8),
+                with_a_blunder(1, 70, form.score == "MAE"),
+            ],
             "the first model is worse": rates(4, 0, 2.8, 2),
-            "rows are left over": rates(5, 4, 2, 2.8),
+            "rows are left over": [
+                *rates(5, 4, 2, 2.8),
+                with_a_blunder(5, 900, False),
+                # In short runs, the rows left over could tip most boxes.
+                *(answer(*rng.normal(50, 2, (3, 17)), 6) for _ in range(20)),
+            ],
         }
 
     return cl.Exercise(
@@ -164,6 +180,18 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         reference=reference,
         probe=probe,
         section="Lesson 06: Test-data variation",
+        examples=[
+            "np.full(7, 10.0), np.full(7, 12.1), np.array([10.0, 11, 15, 9, 7, 11, 14]), 2",
+            "np.full(7, 10.0), np.full(7, 12.1), np.array([11.0, 14, 8, 9, 14, 11, 11]), 2",
+            "np.full(8, 10.0), np.array([9.0, 10, 13, 7, 9, 7, 10, 15]), np.full(8, 12.1), 2",
+            "np.full(7, 10.0), np.full(7, 12.1), np.array([8.0, 10, 8, 7, 9, 13, 9]), 2",
+            "np.full(8, 10.0), np.full(8, 12.1), np.array([15.0, 10, 11, 8, 7, 10, 12, 10]), 2",
+            "np.full(8, 10.0), np.array([13.0, 10, 11, 6, 11, 10, 12, 15]), np.full(8, 12.1), 3",
+        ],
+        clues={
+            "": f"Find the worse model once, by its {form.score} on every row. Then list each "
+            f"box's row numbers, and the two models' {form.score}s in it.",
+        },
         mistakes=[
             cl.Mistake(
                 second_assumed_worse,

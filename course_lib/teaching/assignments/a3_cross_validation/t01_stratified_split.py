@@ -21,6 +21,15 @@ RULES = {
     "capped": "hold out `round(count * test_fraction)`, chosen at random, but\n"
     "  **never more** than the number of rows that the rarest label has in all.",
 }
+# For feedback: each label's rows, and how many of them a fraction of 0.25 holds out.
+WORKED = {
+    "nearest": ([8, 1, 7, 9], [2, 0, 2, 2]),
+    "at least the share": ([8, 1, 7, 9], [2, 1, 2, 3]),
+    "at least two": ([12, 3, 15, 13], [3, 2, 4, 3]),
+    "as the rarest": ([12, 7, 20, 9], [2, 2, 2, 2]),
+    "rare ones train": ([5, 6, 11, 9], [0, 2, 3, 2]),
+    "capped": ([21, 3, 7, 9], [3, 1, 2, 2]),
+}
 
 
 class Form(Choices):
@@ -163,17 +172,18 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         others.append(cl.Mistake(rounded_up, message, credit=0.5))
 
     def probe(answer: Any, rng: np.random.Generator) -> Any:
-        # No label's share is a whole number of rows, or halfway between two.
-        cases = {
-            "text labels": (np.repeat(["dry", "snow", "hail"], [43, 17, 3]), 0.25),
-            "numbered labels": (np.repeat([2, 5, 7, 8], [23, 3, 33, 10]), 0.375),
+        def tried(kinds: Any, counts: Any, fraction: float) -> Any:
+            labels = rng.permutation(np.repeat(kinds, counts))
+            return [labels, [answer(labels.copy(), fraction, seed) for seed in (0, 0, 1, 2, 3)]]
+
+        # Some shares are whole numbers of rows, and one rounds to none. None is halfway.
+        return {
+            "text labels": [tried(["dry", "snow", "hail", "fog", "wind"], [43, 17, 3, 8, 5], 0.25)],
+            "numbered labels": [
+                tried([2, 5, 7, 8, 11], [23, 6, 33, 10, 16], 0.375),
+                tried([0, 1], [9 if form.rule == "as the rarest" else 3, 46], 0.125),
+            ],
         }
-        results = {}
-        for case, (labels, fraction) in cases.items():
-            labels = rng.permutation(labels)
-            splits = [answer(labels.copy(), fraction, seed) for seed in (1, 1, 2, 3, 4)]
-            results[case] = [labels, splits]
-        return results
 
     def described(labels: Any, splits: Any) -> str:
         if any(sorted(train + test) != list(range(len(labels))) for train, test in splits):
@@ -188,14 +198,17 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         name="stratified_split",
         reference=reference,
         probe=probe,
-        clues={
-            "": 'Try `np.array(["a"] * 5 + ["b"] * 11)` with a fraction of 0.3 and a few seeds. Is '
-            "each row number returned once? Has each label as many test rows as the question "
-            "says? Does the split change with the seed, and only then?"
+        properties=lambda results: {
+            case: [described(*each) for each in found] for case, found in results.items()
         },
-        properties=lambda results: {case: described(*found) for case, found in results.items()},
         forbids=("HoldOut", "train_test_split", "StratifiedShuffleSplit", "StratifiedKFold"),
         section="Lesson 07: A rare spike",
+        clues={
+            "": f"With a fraction of 0.25, `np.repeat([2, 5, 7, 8], {WORKED[form.rule][0]})` "
+            f"should have {WORKED[form.rule][1]} test rows of its four labels. So should text "
+            "labels, in any order. Each row number must be returned once, and the split must "
+            "change with the seed (0 is one too), and only then.",
+        },
         mistakes=[
             cl.Mistake(
                 ignored_labels,
@@ -222,8 +235,9 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 numbered_within_label,
-                "Some rows appear twice or not at all. Return row numbers of the whole table (not "
-                "labels, True/False, or positions within one label), each on exactly one side.",
+                "The two sides together do not hold each row number exactly once. Return row "
+                "numbers of the whole table (not labels, True/False, or positions within one "
+                "label), draw without replacement, and put every other row in `train`.",
             ),
             cl.Mistake(
                 rounded_down,

@@ -9,6 +9,7 @@ from course_lib.teaching.assignments.family import Choices
 from course_lib.teaching.task import Task
 
 REPORTS = {
+    "both": "the test {score} of degree 2",
     "gain": "the test {score} of degree 2 **minus** the test {score} of degree 4",
     "winner": "the **lower** of the two models' test {score}s",
     "optimism": "the test {score} of degree 4 **minus** its training {score}",
@@ -19,13 +20,26 @@ class Form(Choices):
     score: str = "MSE"
     report: str = "both"
 
+    @property
+    def number(self) -> str:
+        return REPORTS[self.report].format(score=self.score)
 
-FORMS = [Form(score=score, report=report) for score in ("MSE", "MAE") for report in REPORTS]
+    @property
+    def third_key(self) -> str:
+        return "spread" if self.private else "votes"
+
+
+FORMS = [
+    Form(score=score, report=report)
+    for score in ("MSE", "MAE")
+    for report in REPORTS
+    if report != "both"
+]
 
 
 def question(form: Form) -> str:
     if form.private:
-        finds = f"and reports one number:\n{REPORTS[form.report].format(score=form.score)}"
+        finds = f"and reports one number:\n{form.number}"
         keys = """\
 | `"lowest"` | the lowest number that any analyst reports |
 | `"highest"` | the highest number that any analyst reports |
@@ -124,7 +138,9 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         def divided_by_twenty() -> Any:
             return summary(errors(), ddof=0)
 
-        message = "The SD divides by 20. Give `np.std` the argument `ddof=1`."
+        message = (
+            "The spread is too small, as when the SD divides by 20. Use `ddof=1`, on all twenty."
+        )
         others = [cl.Mistake(divided_by_twenty, message, credit=0.85)]
     else:
 
@@ -158,6 +174,18 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         name="split_luck",
         reference=reference,
         section="Lesson 07: The luck of the split",
+        clues={
+            "lowest": "It should be the lowest of twenty numbers, one for each seed from 0 to "
+            f"19. Each should be {form.number}, from fits to the training rows of "
+            "`cl.HoldOut(0.3, seed)`.",
+            "highest": "It should be the highest of twenty numbers, one for each seed from 0 to "
+            f"19. Each should be {form.number}, with its sign.",
+            form.third_key: "It should be the SD of the same twenty numbers, with `ddof=1`: "
+            "one for each seed from 0 to 19."
+            if form.private
+            else "It should count the seeds, from 0 to 19, for which degree 4 has the lower test "
+            "MSE. Both degrees use that seed's split.",
+        },
         mistakes=[
             cl.Mistake(
                 took_the_root,

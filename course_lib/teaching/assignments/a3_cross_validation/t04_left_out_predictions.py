@@ -18,6 +18,15 @@ ARRAYS = {
     "x": "the predictor `x`. With $n$ rows, the leverage of row $i$ in a line is\n"
     r"$1/n + (x_i - \bar x)^2 / \sum_j (x_j - \bar x)^2$",
 }
+# For feedback: a line through four rows.
+LINE = {
+    "y": "np.array([11.0, 13, 9, 19])",
+    "fitted": "np.array([10.0, 12, 14, 16])",
+    "residual": "np.array([1.0, 1, -5, 3])",
+    "leverage": "np.array([0.7, 0.3, 0.3, 0.7])",
+    "hat": "np.array([[7, 4, 1, -2], [4, 3, 2, 1], [1, 2, 3, 4], [-2, 1, 4, 7]]) / 10",
+    "x": "np.array([1, 2, 3, 4])",
+}
 
 
 class Form(Choices):
@@ -102,9 +111,12 @@ def visible(form: Form) -> Task:
 def hidden(form: Form, student_id: str) -> cl.Exercise:
     def unpacked(first: Any, second: Any, third: Any) -> Any:
         """The target, the fitted values and the leverages."""
+        # Feedback must not make up a call that no least-squares fit could give.
         if form.third == "x":
+            assert np.allclose(second @ np.vander(third, 2), 0, atol=1e-6)
             third = np.sum(np.linalg.qr(np.vander(third, 2))[0] ** 2, axis=1)
         elif form.third == "hat":
+            assert np.allclose(third @ third, third)
             third = third.diagonal()
         if form.second == "fitted":
             return first, second, third
@@ -141,20 +153,29 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return y - (y - fitted) / leverage
 
     def probe(answer: Any, rng: np.random.Generator) -> Any:
-        x, y = rng.uniform(-1, 1, 12), rng.normal(25, 3, 12)
-        directions = np.linalg.qr(np.vander(x, 2 if form.third == "x" else 3))[0]
-        hat = directions @ directions.T
-        return answer(
-            hat @ y if form.first == "fitted" else y,
-            hat @ y if form.second == "fitted" else y - hat @ y,
-            x if form.third == "x" else hat if form.third == "hat" else np.diag(hat).copy(),
-        )
+        def case(x: Any) -> Any:
+            y = rng.normal(25, 3, len(x))
+            directions = np.linalg.qr(np.vander(x, 2 if form.third == "x" else 3))[0]
+            hat = directions @ directions.T
+            return answer(
+                hat @ y if form.first == "fitted" else y,
+                hat @ y if form.second == "fitted" else y - hat @ y,
+                x if form.third == "x" else hat if form.third == "hat" else np.diag(hat).copy(),
+            )
+
+        # In the second, two rows tie, and one far from the rest has a leverage near 1.
+        return [case(rng.uniform(-1, 1, 12)), case(rng.permutation([-2.0, 0, 3, 3, 4, 7, 22]))]
 
     return cl.Exercise(
         name="left_out_predictions",
         reference=reference,
         probe=probe,
         section="Lesson 08: One fit is enough",
+        examples=[f"{LINE[form.first]}, {LINE[form.second]}, {LINE[form.third]}"],
+        clues={
+            "": "A row's left-out residual is its residual divided by 1 − its leverage. Any "
+            "residual is the target minus the prediction.",
+        },
         mistakes=[
             cl.Mistake(
                 gave_residuals,

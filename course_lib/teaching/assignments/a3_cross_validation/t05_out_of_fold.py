@@ -80,7 +80,7 @@ def visible(form: Form) -> Task:
             points=2,
             # A line, on nine rows that are dealt in turn into three folds.
             example=lambda f: f(
-                1, np.arange(9.0), np.array([1.0, 4, 3, 9, 6, 11, 15, 13, 16]), np.arange(9) % 3
+                1, np.arange(9), np.array([1, 4, 3, 9, 6, 11, 15, 13, 16]), np.arange(9) % 3
             ),
             gives=...,
         )
@@ -88,9 +88,7 @@ def visible(form: Form) -> Task:
         "out_of_fold",
         points=2,
         # Degree 0 predicts the mean, so each of these two folds is predicted by the other's mean.
-        example=lambda f: f(
-            0, np.arange(4.0), np.array([1.0, 10.0, 4.0, 21.0]), np.array([0, 1, 0, 1])
-        ),
+        example=lambda f: f(0, np.arange(4), np.array([1, 10, 4, 21]), np.array([0, 1, 0, 1])),
         gives=[15.5, 2.5, 15.5, 2.5],
     )
 
@@ -110,10 +108,13 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
                 found.append(fitted[row])
         return np.array(found)
 
-    def reference(degree: int, x: Any, y: Any, fold: Any) -> Any:
+    def training_rows(fold: Any) -> Any:
         if form.spares_next:
-            return entries(degree, x, y, [(fold - k) % (max(fold) + 1) > 1 for k in fold])
-        return entries(degree, x, y, [fold != k for k in fold])
+            return [(fold - k) % (max(fold) + 1) > 1 for k in fold]
+        return [fold != k for k in fold]
+
+    def reference(degree: int, x: Any, y: Any, fold: Any) -> Any:
+        return entries(degree, x, y, training_rows(fold))
 
     def in_fold_order(degree: int, x: Any, y: Any, fold: Any) -> Any:
         return reference(degree, x, y, fold)[np.argsort(fold, kind="stable")]
@@ -146,10 +147,11 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ("unequal folds", 2, [5, 7, 6, 8]),
         ]:
             fold = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
-            x = rng.uniform(0, 3, len(fold))
+            # Whole numbers, as in the visible example: an array made like them loses decimals.
+            x = rng.permutation(40)[: len(fold)]
             if form.entry == "clipped":
-                x[0] = 7  # Far enough out to be predicted beyond the other rows' targets.
-            y = 20 + 3 * x + x**2 + rng.normal(size=len(x))
+                x[:2] = -25, 90  # Far enough out to be predicted beyond the other rows' targets.
+            y = 200 + 3 * x + x**2 // 30 + rng.integers(-15, 16, len(x))
             results[case] = answer(degree, x, y, fold)
         return results
 
@@ -157,9 +159,15 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         name="out_of_fold",
         reference=reference,
         probe=probe,
-        examples=["0, np.arange(9.0), np.array([2.0, 7, 4, 8, 3, 12, 5, 14, 9]), np.arange(9) % 3"],
         forbids=("cross_validate", "error_curve", "cross_val_predict"),
         section="Lesson 09: Three folds by hand",
+        examples=[
+            "1, np.array([1, 2, 3, 4, 5, 9]), np.array([3, 6, 7, 12, 10, 20]), np.arange(6) % 3"
+            if form.entry in ("clipped", "gain")
+            else "0, np.arange(6), np.array([2, 7, 4, 9, 3, 12]), np.arange(6) % 3",
+            "1, np.arange(10), np.array([2, 7, 4, 8, 3, 12, 5, 14, 9, 20]), "
+            "np.array([1, 0, 2, 0, 1, 2, 3, 0, 3, 2])",
+        ],
         mistakes=[
             cl.Mistake(
                 in_fold_order,

@@ -20,6 +20,17 @@ NEWS = {
     "wrong unit": "The **smallest** fold's errors were taken in kWh per 50 km, so each is half "
     "what it should be. Correct for that.",
 }
+CHANGES = {
+    "": "Only the totals are divided, and the root comes last.",
+    "void fold": "The fold with the most rows leaves both totals.",
+    "late trips": "Each late trip adds its squared error, which is never negative, to one total, "
+    "and 1 to the other.",
+    "typing slip": "The correction takes the old error's square out of the first total, and puts "
+    "the new one's in. The rows stay as they were.",
+    "fifth fold": "The fifth fold joins both totals, and its MSE is a square already.",
+    "wrong unit": "Doubling the errors of the fold with the fewest rows multiplies their squares "
+    "by four.",
+}
 
 
 class Form(Choices):
@@ -96,21 +107,26 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         name="overall_rmse",
         reference=reference,
         section="Lesson 09: Pool the errors",
+        clues={
+            "": "It should be √(total of the squared errors / total of the rows), and a fold's "
+            "squared errors add up to its size × its RMSE². So folds of 1 and 3 rows, with RMSEs "
+            f"5 and 1, give √(28/4). {CHANGES[form.news]}",
+        },
         mistakes=[
             cl.Mistake(
                 mean_of_rmses,
-                "This is the plain mean of the RMSEs. Recover each fold's sum of squared errors, "
-                "pool those, and take the root last.",
+                "This matches the plain mean of the RMSEs. Recover each fold's sum of squared "
+                f"errors, size × RMSE², pool those, and take the root last. {CHANGES[form.news]}",
             ),
             cl.Mistake(
                 mean_of_mses,
-                "This counts each fold equally, so a row in a small fold counts for more. Weight "
-                "each fold's MSE by its size.",
+                "This matches a mean that counts each fold equally, so that a row in a small "
+                f"fold counts for more. Weight each fold's MSE by its size. {CHANGES[form.news]}",
             ),
             cl.Mistake(
                 weighted_rmses,
-                "The weights are right, but roots cannot be pooled. Square first, and take the "
-                "root last.",
+                "This matches a weighted mean of the RMSEs, but roots cannot be pooled. Square "
+                f"first, and take the root last. {CHANGES[form.news]}",
             ),
             cl.Mistake(no_root, "This is the pooled MSE. Take its square root.", credit=0.5),
         ],

@@ -13,6 +13,7 @@ from course_lib.teaching.assignments.specialising import specialised
 from course_lib.teaching.task import Task
 
 SCORES = {
+    "squared": "the MSE",
     "absolute": "the mean absolute error",
     "cold": "the MSE on trips below 10 °C, from models that learn from trips of every temperature",
     "warm": "the MSE on trips above 15 °C, from models that learn from trips of every temperature",
@@ -36,7 +37,9 @@ class Form(Choices):
     flaw: str = "unshuffled"
 
 
-FORMS = [Form(score=score, flaw=flaw) for score in SCORES for flaw in EXPLANATIONS]
+FORMS = [
+    Form(score=score, flaw=flaw) for score in SCORES if score != "squared" for flaw in EXPLANATIONS
+]
 
 
 def colleague(form: Form, temperature: Any, energy: Any) -> None:
@@ -185,6 +188,15 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         name="repaired",
         reference=reference,
         section="Lesson 09: Pool the errors" if form.flaw == "leak" else "Lesson 09: Shuffle first",
+        clues={
+            "line": "Check each step for degree 1. The folds should be `cl.KFold(5, seed=0)`, "
+            "which shuffles. Each should be predicted by a fit to the other four. The score "
+            f"should be {SCORES[form.score]}: one plain mean, pooled over the folds, with no "
+            "error dropped for being large.",
+            "curve": "It should be degree 4's score, by the same steps as the line's: the same "
+            "five shuffled folds, each predicted by a fit to the other four, with no error "
+            "dropped.",
+        },
         mistakes=[
             cl.Mistake(
                 unchanged,
@@ -194,8 +206,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             half_mended,
             cl.Mistake(
                 still_drops_the_worst,
-                "The fits are sound now, but the worst errors are still thrown away, which "
-                "flatters any model. Pool them all.",
+                "These match sound fits whose worst errors are still thrown away, which flatters "
+                "any model. Pool them all.",
                 section="Lesson 09: Pool the errors",
                 credit=0.5,
             ),

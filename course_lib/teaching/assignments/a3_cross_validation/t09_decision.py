@@ -25,6 +25,12 @@ FORECASTS = {
     "percent": "by how many percent the model that you would hand over predicts more energy at "
     "−5 °C than at 20 °C",
 }
+FORMULAS = {
+    "extra": "f(−8) − f(18)",
+    "round": "0.4 × f(−9) + 1.1 × f(2)",
+    "reach": "100 × 60 / f(33)",
+    "percent": "100 × (f(−5) − f(20)) / f(20)",
+}
 
 
 class Form(Choices):
@@ -148,12 +154,20 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         name="decision",
         reference=reference,
         section="Lesson 09: Refit on all the rows",
+        clues={
+            "degree": "Print the nine pooled MSEs from `cl.KFold(10, seed=1)`, beside their "
+            f"degrees, 0 to 8. The rule takes {RULES[form.rule]}.",
+            "rmse": "It should be the root of the chosen degree's own MSE, pooled over the "
+            "held-out rows of `cl.KFold(10, seed=1)`.",
+            form.forecast: f"It should be {FORMULAS[form.forecast]}, where f is the chosen "
+            "degree refitted to all 60 trips, and predicts kWh per 100 km.",
+        },
         mistakes=[
             cl.Mistake(no_root, "The error given is the MSE. Take its square root.", credit=0.85),
             cl.Mistake(
                 quoted_training_error,
-                "The RMSE given is the final model's training error, which is optimistic. Quote "
-                "the cross-validated one.",
+                "The RMSE is too low, and matches the final model's training error. Quote the "
+                "root of the chosen degree's own MSE, pooled over the held-out rows.",
             ),
             cl.Mistake(
                 chose_by_training_error,
@@ -162,12 +176,14 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 kept_the_last_fit,
-                "The predictions come from the last fold's model, which saw nine tenths of the "
-                "log. Refit the chosen degree to all the trips.",
+                "The forecast matches the last fold's model, which saw nine tenths of the log. "
+                f"It should be {FORMULAS[form.forecast]}, where f is the chosen degree refitted "
+                "to all the trips.",
             ),
             cl.Mistake(
                 default_seed,
-                "These folds come from seed 0. The firm's rule uses `cl.KFold(10, seed=1)`.",
+                "This matches the folds of seed 0. The firm's rule uses `cl.KFold(10, seed=1)`, "
+                "and the RMSE is the root of the chosen degree's own pooled MSE.",
                 credit=2 / 3,
             ),
             *others,

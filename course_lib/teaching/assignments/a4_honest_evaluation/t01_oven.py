@@ -27,6 +27,16 @@ SCORES = {
     "baseline predicts the mean of the rows that are not test rows",
     "test_worst": "the size of the refitted model's largest miss on the test rows, in mAh",
 }
+LIMITS = {
+    "one": "the lowest cross-validated MSE, plus that same candidate's standard error",
+    "margin": "1.05 × the lowest cross-validated MSE, plus that same candidate's standard error",
+    "larger": "the lowest cross-validated MSE, plus twice the larger standard error of the two "
+    "best candidates",
+}
+TEST_ROWS = {
+    "last": "75 to 99",
+    "fourth": "0, 4, …, 96",
+}
 
 
 class Form(Choices):
@@ -184,16 +194,25 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         properties=by_part,
         section="Lesson 10: Exercises, mock exam, real exam",
         clues={
-            "": "Set the test rows aside first. They are used once, for the last number.",
+            "limit": f"It should be {LIMITS[form.rule]}. Those should come from degrees 1 to 8 "
+            f"and `cl.KFold(5, seed=0)`, on the 75 rows left without rows {TEST_ROWS[form.test]}. "
+            "A standard error is the SD of the five folds' MSEs, with `ddof=1`, over √5.",
+            "limit and degree together": "This point needs the limit (entry 1), and the lowest "
+            "degree whose MSE is within it (entry 2). The candidate at position 0 has degree 1.",
+            form.score: "It needs the rule's degree, refitted to the 75 other rows and scored "
+            f"on rows {TEST_ROWS[form.test]}. It should be {SCORES[form.score]}.",
         },
         mistakes=[
             cl.Mistake(
                 chose_with_test_rows,
-                "The cross-validation ran on every row, so the test rows helped to choose.",
+                "The limit matches a cross-validation on all 100 rows, in which test rows would "
+                f"help to choose. It should be {LIMITS[form.rule]}, from the 75 other rows.",
             ),
             cl.Mistake(
                 refitted_with_test_rows,
-                "The final fit included the test rows, so its score is a training error.",
+                "The test score matches a fit to all 100 rows, which would make it a training "
+                "error. Refit the rule's degree to the 75 other rows, and give "
+                f"{SCORES[form.score]}.",
             ),
             cl.Mistake(
                 never_locked_away,
@@ -207,13 +226,15 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 one_standard_deviation,
-                "The limit adds the SD of the folds. A standard error divides that by √K.",
+                "The limit is too high, as when the SD of the folds is not divided by √K to make "
+                f"a standard error. It should be {LIMITS[form.rule]}.",
                 section=rule,
                 credit=0.5,
             ),
             cl.Mistake(
                 no_ddof,
-                "The limit is a little low: take the SD of the folds with `ddof=1`.",
+                "The limit is a little low, as when the SD of the folds is taken without "
+                f"`ddof=1`. It should be {LIMITS[form.rule]}.",
                 section=rule,
                 credit=0.85,
             ),

@@ -137,6 +137,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return scored[:, np.argmin(marks)]
 
     def held_out(losses: Any, fold: Any, labels: Any) -> Any:
+        # Feedback must not make up a call that leaves too few rows to pick with.
+        assert all(np.sum(fold != k) > 1 for k in labels)
         return [bought(losses[fold != k], losses[fold == k]) for k in labels]
 
     def reference(losses: Any, fold: Any) -> Any:
@@ -163,15 +165,23 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return reference(losses**2, fold)
 
     def probe(answer: Any, rng: np.random.Generator) -> Any:
-        def case(sizes: Any, models: Any) -> Any:
+        def case(labels: Any, sizes: Any, models: Any) -> Any:
             # Several tables, since two rules can pick the same model by chance.
-            folds = [rng.permutation(np.repeat(np.arange(len(sizes)), sizes)) for _ in range(3)]
+            folds = [rng.permutation(np.repeat(labels, sizes)) for _ in range(3)]
             return [answer(rng.normal(0, 3, (len(fold), models)) ** 2, fold) for fold in folds]
 
+        def close_contest() -> Any:
+            # Low means go with wide spreads, so the pick turns on how the two are weighed.
+            spread = rng.uniform(0, 4, 60)
+            return answer(
+                abs(rng.normal(20 - 1.5 * spread, spread, (5, 60))), rng.permutation(5) % 4
+            )
+
+        small = case([0, 2, 3, 5, 8, 9, 12], [1, 2, 3, 2, 1, 4, 2], 25)
         return {
-            "equal folds": case([8, 8, 8], 40),
-            "unequal folds": case([4, 13, 7, 9], 30),
-            "many small folds": case([1, 2, 3, 2, 1, 4, 2], 25),
+            "equal folds": case([0, 1, 2], [8, 8, 8], 40),
+            "unequal folds": case([1, 2, 3, 4], [4, 13, 7, 9], 30),
+            "many small folds": small + [close_contest() for _ in range(8)],
         }
 
     return cl.Exercise(
@@ -179,6 +189,18 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         reference=reference,
         probe=probe,
         section="Lesson 10: Nested cross-validation",
+        examples=[
+            "np.array([[9, 14, 5], [10, 10, 3], [15, 12, 12], [7, 15, 11], [7, 11, 12]], "
+            "dtype=float), np.array([3, 1, 3, 1, 3])",
+            "np.array([[5, 5, 14], [12, 8, 10], [9, 1, 10], [13, 11, 10], [5, 10, 2]], "
+            "dtype=float), np.array([1, 4, 2, 4, 2])",
+            "np.array([[9, 9, 5], [14, 8, 2], [2, 8, 14], [10, 4, 3], [1, 11, 1]], dtype=float), "
+            "np.array([0, 1, 0, 1, 0])",
+        ],
+        clues={
+            "": "For each number in `np.unique(fold)`, write down what the rows outside that "
+            "fold pick, and the losses that this gives the rows inside it.",
+        },
         mistakes=[
             cl.Mistake(
                 winners_own_score,

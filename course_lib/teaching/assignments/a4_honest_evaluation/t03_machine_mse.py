@@ -184,12 +184,12 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         def case(counts: Any, k: Any) -> Any:
             machine = rng.permutation(np.repeat(np.arange(len(counts)), counts))
             y = rng.normal(3000, 20, len(counts))[machine] + rng.normal(0, 15, len(machine))
-            return answer(machine, y, list(cl.KFold(k).split(y)))
+            return answer(101 + 3 * machine, y, list(cl.KFold(k).split(y)))
 
         return {
             "busy machines": case([8, 9, 7], 4),
-            "machines with one battery": case([1, 1, 1, 2, 8, 9, 6], 4),
-            "unequal folds": case([1, 2, 2, 3, 8, 7], 5),
+            "machines with one battery": case([1, 8, 1, 2, 9, 6, 1], 4),
+            "unequal folds": case([2, 8, 1, 3, 7, 2], 5),
         }
 
     return cl.Exercise(
@@ -198,9 +198,17 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         probe=probe,
         examples=[
             "np.array([1, 1, 1, 2, 1, 1, 1, 3]), np.array([2.0, 4, 3, 11, 7, 6, 2, 13]), "
-            "[(np.arange(4), np.arange(4, 8)), (np.arange(4, 8), np.arange(4))]"
+            "[(np.arange(4), np.arange(4, 8)), (np.arange(4, 8), np.arange(4))]",
+            "np.array([1, 2, 1, 1, 2, 1, 2, 1, 3, 1, 2]), "
+            "np.array([2.0, 9, 4, 9, 13, 3, 8, 1, 14, 8, 12]), "
+            "[(np.arange(5), np.arange(5, 11)), (np.arange(5, 11), np.arange(5))]",
         ],
         section="Lesson 11: A prediction from nothing",
+        clues={
+            "": "Check each step in turn: `usual` for the machines with training rows, `usual` "
+            "for the others, the line, and the MSE pooled over all rows. Only a split's training "
+            "rows may go into the first three.",
+        },
         mistakes=[
             cl.Mistake(
                 still_leaking,

@@ -28,6 +28,18 @@ each other, and nothing drifts over time.""",
     "1, and batch 7 from mixer 0 again. The batteries that it meets will come from **new mixers**, "
     "which are independent of each other. Nothing drifts over time.",
 }
+IN_TIME = {
+    "shipping": "those that are back by day 10, that day included",
+    "hurried": "those that are back by day 10, and the slowest one, which now takes 5 days",
+    "fifth": "the five that come back soonest, and any other that is back on the same day as the "
+    "fifth",
+}
+SPLITS = {
+    "batches": "`cl.GroupKFold(5, seed=0)`, grouped by `batch`",
+    "same": "`cl.KFold(5, seed=0)`, since no batch will be new",
+    "deliveries": "`cl.GroupKFold(5, seed=0)`, grouped by delivery, which is `batch // 2`",
+    "mixers": "`cl.GroupKFold(5, seed=0)`, grouped by mixer, which is `batch % 7`",
+}
 
 
 class Form(Choices):
@@ -194,7 +206,15 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         properties=by_part,
         section="Lesson 11: Split as you will deploy",
         clues={
-            "": "Ask what is known when the model predicts, and what is new about the batteries.",
+            "columns and rmse together": "This point needs the RMSE (entry 2), and the "
+            f"measurements that can be used (entry 1): {IN_TIME[form.deadline]}.",
+            "columns": f"The measurements that can be used are {IN_TIME[form.deadline]}.",
+            "rmse": "It should be the root of the pooled MSE of `cl.Linear()`, on the "
+            "measurements that are back in time and no other column. The folds should be "
+            f"{SPLITS[form.future]}.",
+            "baseline_rmse": "Each fold should be predicted by the mean life of the other four, "
+            "and the squared errors pooled before the root. The folds should be "
+            f"{SPLITS[form.future]}.",
         },
         mistakes=[
             cl.Mistake(
@@ -204,8 +224,9 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 baseline_not_held_out,
-                "The baseline was scored on the rows that gave its mean. Cross-validate it on "
-                "the same folds as the model.",
+                "The baseline's RMSE matches the SD of `life`, which scores a mean on the rows "
+                "that gave it. Cross-validate the baseline on the same folds as the model, and "
+                "pool its errors.",
             ),
             *others,
         ],

@@ -9,7 +9,7 @@ from course_lib.teaching.assignments.family import Choices
 from course_lib.teaching.task import Task
 
 LOSSES = {
-    "squared": "",
+    "squared": "its squared error",
     "percent": "the size of the miss, as a **percentage** of the battery's real life",
     "warranty": "the cycles by which the prediction **exceeds** the real life, or 0 if it does not",
     "beyond": "the cycles by which the size of the miss **exceeds 25**, or 0 if it does not",
@@ -177,7 +177,16 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         properties=by_part,
         section="Lesson 12: Compare row by row",
         clues={
-            "": "Subtract the losses battery by battery. Then ask what is independent.",
+            "gain": "It should be the mean, over all 240 batteries, of the old model's loss "
+            "minus the new model's. Check one battery's loss by hand: it should be "
+            f"{LOSSES[form.loss]}.",
+            "interval": "It should be the gain, minus and plus exactly 2 standard errors, so it "
+            "needs the right losses first. The standard error should be the SD of the 40 lots' "
+            "mean differences, with `ddof=1`, over √40.",
+            "interval and verdicts together": "This point needs the interval (entry 1), and the "
+            "verdicts on the new model (2) and the rival (3). Each goes by its own interval for "
+            "old minus that model: wholly above 0 favours the vendor, wholly below 0 the old "
+            "model, and otherwise you cannot tell.",
         },
         mistakes=[
             cl.Mistake(
@@ -195,7 +204,12 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
                 "The SD is of the lots' means, so divide by the root of the number of lots.",
                 credit=0.5,
             ),
-            cl.Mistake(no_ddof, "The interval is a little narrow: use `ddof=1`.", credit=0.85),
+            cl.Mistake(
+                no_ddof,
+                "The interval is a little narrow. Take the SD of the lots' means with `ddof=1`, "
+                "and go exactly 2 standard errors each way.",
+                credit=0.85,
+            ),
             cl.Mistake(new_minus_old, "The sign is reversed: take old minus new.", credit=0.75),
             cl.Mistake(
                 went_by_the_sign,

@@ -1,0 +1,94 @@
+"""Believable slips in a1 to a4 that no mutant makes: each loses points and is located."""
+
+import numpy as np
+import pytest
+
+from course_lib.teaching.checks.calls import record_calls
+from course_lib.teaching.checks.small_cases import small_cases
+from course_lib.teaching.judging import Outcome, check
+from tests.assignments.test_every_form import CODED, FAMILIES, FORMS, cells, exercise, seeds, task
+from tests.assignments.test_every_probe import every_form_of, solution
+
+VALUES = [key for key in CODED if key < "a5" and not task(key, 0).example]
+WORSE = "score(y, first) > score(y, second)"
+SHARE = "round(len(rows) * test_fraction)"
+# The task, its form, a piece of the solution, and what stands in its place.
+SLIPS = [
+    ("a1-best_intercept", 1, ">=", ">"),
+    ("a1-best_intercept", 2, " > ", " >= "),
+    ("a1-gain", 0, "return 1 - cl.mse(y_test, predicted) / cl.mse(y_test, baseline)",
+     "return max(0, 1 - cl.mse(y_test, predicted) / cl.mse(y_test, baseline))"),
+    ("a2-error_parts", 1, "y.min(), y.max()", "None, y.max()"),
+    ("a2-error_parts", 1, "y.min(), y.max()", "y.min(), None"),
+    ("a2-upset_rate", 0, WORSE,
+     "np.sum(((y - first) ** 2 - (y - second) ** 2)[: len(y) // size * size]) > 0"),
+    ("a2-upset_rate", 1, WORSE, WORSE.replace("score", "cl.mae")),
+    ("a2-upset_rate", 2, WORSE, WORSE.replace("score", "cl.mse")),
+    ("a2-upset_rate", 3, "count * size", "None"),
+    ("a3-stratified_split", 0, SHARE, f"max(1, {SHARE})"),
+    ("a3-stratified_split", 0, "rng(seed)", "rng(seed or None)"),
+    ("a3-stratified_split", 1, "int(np.ceil(", "1 + int(np.floor("),
+    ("a3-stratified_split", 3, "round(rarest *", "round(3 *"),
+    ("a3-out_of_fold", 1, "y[train].min(), y[train].max()", "None, y[train].max()"),
+    ("a3-out_of_fold", 1, "y[train].min(), y[train].max()", "y[train].min(), None"),
+    ("a3-out_of_fold", 3, "y[train].mean()", "y.mean()"),
+    ("a4-picking_mse", 0, "np.unique(fold)", "range(len(np.unique(fold)))"),
+    ("a4-machine_mse", 3, "len(own)", "np.sum(machine == m)"),
+]  # fmt: skip
+
+
+def with_a_slip(key, form, right, wrong):
+    source = cells(key, form).solution_cell
+    assert right in source
+    return solution(key, form, source.replace(right, wrong))
+
+
+@pytest.mark.parametrize(("key", "form", "right", "wrong"), SLIPS)
+def test_a_slip_loses_points_and_is_shown_a_call_to_try(key, form, right, wrong):
+    for seed in seeds(form):
+        verdict = check(exercise(key, form, seed), with_a_slip(key, form, right, wrong), seed)
+        assert verdict.outcome is Outcome.WRONG, seed
+        assert "should give" in verdict.message or "should have" in verdict.message, seed
+
+
+def test_storing_predictions_in_an_array_like_the_targets_is_named():
+    answer = with_a_slip("a3-out_of_fold", 0, "np.zeros(len(y))", "np.zeros_like(y)")
+    assert check(exercise("a3-out_of_fold", 0, 0), answer).mistake == "cut_to_whole_numbers"
+
+
+@every_form_of(VALUES)
+def test_each_part_of_a_value_has_a_clue_of_its_own(key, form):
+    hidden = exercise(key, form, seeds(form)[0])
+    right = hidden.reference()
+    parts = hidden.properties(right) if hidden.properties else right
+    clues = [hidden.clue_for(label) for label in (parts if isinstance(parts, dict) else [""])]
+    assert all(clues)
+    assert len(set(clues)) == len(clues)
+
+
+@every_form_of(["a3-stratified_split"])
+def test_the_split_that_the_clue_describes_is_the_solutions(key, form):
+    counts, held = FAMILIES[key].module.WORKED[FORMS[key][form].rule]
+    labels = np.repeat(range(4), counts)
+    _, test = solution(key, form)(labels, 0.25, 0)
+    assert np.bincount(labels[test], minlength=4).tolist() == held
+
+
+@pytest.mark.parametrize(
+    ("key", "is_possible"),
+    [
+        ("a1-gain", lambda X_train, **_: len(X_train) > X_train.shape[1]),
+        ("a4-picking_mse", lambda fold, **_: len(set(fold)) > 1),
+        (
+            "a3-left_out_predictions",
+            lambda residual=0, hat=0, x=0, **_: (
+                np.allclose(np.dot(hat, hat), hat) and np.allclose(np.dot(residual, x), 0)
+            ),
+        ),
+    ],
+)
+def test_no_made_up_call_breaks_the_questions_assumptions(key, is_possible):
+    for form in range(len(FORMS[key])):
+        hidden = exercise(key, form, 0)
+        for case in small_cases(hidden.reference, record_calls(hidden.trial(0), hidden.reference)):
+            assert is_possible(**case.arguments), (form, case.code)
