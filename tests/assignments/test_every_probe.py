@@ -59,12 +59,12 @@ def passes(hidden, answer):
 @every_form_of(WITH_ONE_RESULT)
 def test_no_mutant_of_the_solution_passes_that_is_wrong_on_other_inputs(key, form):
     hidden, right = exercise(key, form, 0), solution(key, form)
-    probed, *others = (
+    probed, others = (
         record_calls(exercise(key, form, seed).trial(seed), hidden.reference) for seed in range(2)
     )
     witnesses = written_cases(hidden.reference, hidden.examples)
     witnesses += small_cases(hidden.reference, probed)
-    witnesses += [call for calls in others for call in calls]
+    witnesses += others
 
     # Watching for an endless loop slows every line.
     guard = patiently if "while " in cells(key, form).solution_cell else nullcontext

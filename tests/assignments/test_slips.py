@@ -26,7 +26,6 @@ SLIPS = [
     ("a2-upset_rate", 2, WORSE, WORSE.replace("score", "cl.mse")),
     ("a2-upset_rate", 3, "count * size", "None"),
     ("a3-stratified_split", 0, SHARE, f"max(1, {SHARE})"),
-    ("a3-stratified_split", 0, "rng(seed)", "rng(seed or None)"),
     ("a3-stratified_split", 1, "int(np.ceil(", "1 + int(np.floor("),
     ("a3-stratified_split", 3, "round(rarest *", "round(3 *"),
     ("a3-out_of_fold", 1, "y[train].min(), y[train].max()", "None, y[train].max()"),
@@ -51,9 +50,15 @@ def test_a_slip_loses_points_and_is_shown_a_call_to_try(key, form, right, wrong)
         assert "should give" in verdict.message or "should have" in verdict.message, seed
 
 
-def test_storing_predictions_in_an_array_like_the_targets_is_named():
-    answer = with_a_slip("a3-out_of_fold", 0, "np.zeros(len(y))", "np.zeros_like(y)")
-    assert check(exercise("a3-out_of_fold", 0, 0), answer).mistake == "cut_to_whole_numbers"
+@pytest.mark.parametrize(
+    ("key", "right", "wrong", "name"),
+    [
+        ("a3-out_of_fold", "np.zeros(len(y))", "np.zeros_like(y)", "cut_to_whole_numbers"),
+        ("a3-stratified_split", "rng(seed)", "rng(seed or None)", "unseeded"),
+    ],
+)
+def test_a_slip_that_shows_only_on_some_inputs_is_named(key, right, wrong, name):
+    assert check(exercise(key, 0, 0), with_a_slip(key, 0, right, wrong)).mistake == name
 
 
 @every_form_of(VALUES)

@@ -150,7 +150,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "useless predictors": [
                 answer(*rows(9, [0] * 5), *rows(25, [0] * 5)),
                 # The second predictor's effect turns round, so this gain is surely negative.
-                answer(*rows(20, [0, 5]), *rows(15, [0, -5])),
+                answer(*rows(20, [0, 2]), *rows(15, [0, -2])),
             ],
         }
 
