@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+from collections.abc import Iterable
 from contextlib import chdir
 from itertools import count
 from pathlib import Path
@@ -50,9 +51,13 @@ def supporting_files(course: CourseFolder, folder: Path) -> dict[str, bytes]:
 
 def imported_modules(course: CourseFolder, name: str) -> frozenset[str]:
     """What to load ahead. This quick guess lets that start before nbgrader has been imported."""
+    return imports_in(path.read_bytes() for path in course.notebooks(name))
+
+
+def imports_in(notebooks: Iterable[bytes]) -> frozenset[str]:
     modules: set[str] = set()
-    for path in course.notebooks(name):
-        for package, members, plain in _IMPORT.findall(path.read_text("utf-8", "replace")):
+    for notebook in notebooks:
+        for package, members, plain in _IMPORT.findall(notebook.decode(errors="replace")):
             names = [words[0] for part in (members + plain).split(",") if (words := part.split())]
             modules |= {package, *(f"{package}.{name}" for name in names)} if package else {*names}
     return frozenset(module for module in modules if not module.startswith("."))

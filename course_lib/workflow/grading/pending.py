@@ -5,6 +5,7 @@ from dataclasses import asdict
 from importlib.util import find_spec
 
 from course_lib.workflow.assignment.model import Assignment
+from course_lib.workflow.assignment.source import imports_in
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.course.snapshot import read_files
 from course_lib.workflow.gradebook.current import is_current
@@ -14,6 +15,19 @@ from course_lib.workflow.gradebook.results import SubmissionStatus
 from course_lib.workflow.grading.grader import Submission
 from course_lib.workflow.grading.sandbox.messages import Limits
 from course_lib.workflow.grading.settings import Settings
+
+# A fixed list, so that no submission chooses what runs outside the sandbox.
+_SLOW_TO_IMPORT = frozenset({"matplotlib.pyplot", "pandas", "scipy.stats", "seaborn"})
+_SAMPLE = 10
+
+
+def popular_libraries(course: CourseFolder, name: str) -> frozenset[str]:
+    """What a sample of the class imports, which is quicker to load once than for each student."""
+    students = course.students(name)
+    sample = students[:: len(students) // _SAMPLE + 1]
+    folders = (read_files(course, course.submitted(student, name)) for student in sample)
+    files = (file for folder in folders for file in folder.contents.items())
+    return _SLOW_TO_IMPORT & imports_in(text for file, text in files if file.endswith(".ipynb"))
 
 
 def students_to_grade(

@@ -14,7 +14,11 @@ from course_lib.workflow.gradebook.saving import adopt_assignment, saving_grades
 from course_lib.workflow.grading.cluster import cluster_workers
 from course_lib.workflow.grading.grader import GradedCopy, Grader, Submission
 from course_lib.workflow.grading.intake.reading import Unreadable
-from course_lib.workflow.grading.pending import read_submissions, students_to_grade
+from course_lib.workflow.grading.pending import (
+    popular_libraries,
+    read_submissions,
+    students_to_grade,
+)
 from course_lib.workflow.grading.sandbox.launcher import fork_server
 from course_lib.workflow.grading.settings import Settings
 from course_lib.workflow.grading.versions import run_as_answered
@@ -73,7 +77,8 @@ def _warming_up(
         yield lambda assignment, _: cluster_workers(address, assignment, limits, private, isolated)
         return
     jobs = settings.jobs or usable_cores()
-    with fork_server(imported_modules(course, name), private, isolated) as server:
+    modules = imported_modules(course, name) | popular_libraries(course, name)
+    with fork_server(modules, private, isolated) as server:
         yield lambda assignment, most: local_workers(
             Grader(assignment, limits, server), min(jobs, most)
         )

@@ -15,6 +15,7 @@ from course_lib.workflow.gradebook.current import read_results
 from course_lib.workflow.gradebook.record_files import RecordStore
 from course_lib.workflow.gradebook.results import SubmissionStatus
 from course_lib.workflow.grading.grader import Grader
+from course_lib.workflow.grading.pending import popular_libraries
 from course_lib.workflow.grading.settings import limits_for
 from course_lib.workflow.grading.steps import grade_class
 from course_lib.workflow.reports.feedback import rewrite_feedback
@@ -66,6 +67,12 @@ def test_a_second_run_grades_only_what_changed_and_shows_new_marks(course):
     assert [each.score for each in read_results(course, "ps1").students] == [FULL + 2, FULL - 1]
     assert "Say why." in rewrite_feedback(course, "ps1").students[0].feedback.read_text()
     assert grade_class(course, "ps1", PATIENT) == []
+
+
+def test_only_well_known_libraries_are_loaded_ahead_for_the_class(course):
+    imports = "import antigravity, pandas.conftest\nfrom matplotlib import pyplot as plt"
+    hand_in(course, "b", Paper(total=f"{imports}\nimport course_lib.teaching.assignments"))
+    assert popular_libraries(course, "ps1") == {"matplotlib.pyplot"}
 
 
 def test_a_changed_or_added_test_regrades_and_marks_survive(course):
