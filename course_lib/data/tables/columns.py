@@ -223,7 +223,7 @@ class _Column:
         if self.name not in self.options.numbers and (code := stand_in(values)):
             raise self._doubt(
                 self.cells.distinct[int(np.nanargmin(values))],
-                f"could stand for no value (pass missing=[{code:g}]) "
+                f"could stand for no value (pass missing=[{code:.10g}]) "
                 f"or be a number (pass numbers=[{self.name!r}])",
             )
         is_whole = (np.abs(values) < 10**MAX_DIGITS).all() and (values == np.round(values)).all()

@@ -31,7 +31,6 @@ class Body:
     """Equally long columns of cells by name, and the line of each row."""
 
     header: Row
-    header_line: int
     columns: dict[str, CodedColumn]
     lines: list[int]
 
@@ -77,7 +76,7 @@ def lay_out(source: Rows[Cell], options: Options) -> tuple[Body, dict[int, str]]
     for name, given in zip(names, header, strict=True):
         if not as_text(given) and not any(map(as_text, columns[name].distinct)):
             del columns[name]
-    return Body(header, source.lines[start - 1], columns, data.lines), skipped
+    return Body(header, columns, data.lines), skipped
 
 
 def _with_headings(header: Row, above: Row) -> Row | None:
@@ -87,7 +86,8 @@ def _with_headings(header: Row, above: Row) -> Row | None:
     joined, heading = [], ""
     for name, own in zip(header, chain(map(as_text, above), repeat("")), strict=False):
         heading = own or heading
-        joined.append(f"{heading} {as_text(name)}".strip() if as_text(name) else own)
+        parts = dict.fromkeys(filled((heading, name)))  # a cell merged downwards is in both rows
+        joined.append(" ".join(parts) if as_text(name) else own)
     return tuple(joined) if max(Counter(filter(None, joined)).values()) == 1 else None
 
 

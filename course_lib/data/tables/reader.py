@@ -67,7 +67,7 @@ def read_table(
     skip_lines: lines that are not data.
     pad_short_rows: a row with too few cells lacks its last values.
     keep_totals: rows that look like totals are data.
-    keep_notes: rows among the data that look like notes are data.
+    keep_notes: rows among the data that look like notes or column names are data.
     decimal: "." or ",", for numbers such as 1,234 that fit both.
     date_order: "dmy", "mdy" or "ymd", for dates such as 01/02/2024.
     missing: further marks for no value, such as -999.

@@ -22,11 +22,11 @@ def refuse_strays(body: Body, options: Options) -> None:
         return
     top = [body.row(index)[:_SAMPLE_COLUMNS] for index in range(len(body.lines))[:_SAMPLE_ROWS]]
     line = body.lines[0]
-    if not (options.header_line or options.names) and _opens_with_names(body, top):
+    if not options.keep_notes and _opens_with_names(body, top):
         raise TableError(
             f"Line {line} ({preview(top[0])}) looks like a second row of column names. Leave it "
             f"out with skip_lines=[{line}], or take the names from it with header_line={line}. "
-            f"If it is data, pass header_line={body.header_line}."
+            "If it is data, pass keep_notes=True."
         )
     if not options.keep_notes and (notes := _notes(body, top)):
         lines = [body.lines[index] for index in notes[:_MOST_LISTED]]
@@ -82,7 +82,7 @@ def _opens_with_names(body: Body, top: list[Row]) -> bool:
 
 def _labels_only_first_rows(body: Body) -> bool:
     """A pivot table names each group once, on its first row, beside labels with no gaps."""
-    if len(body.columns) < 3:
+    if len(body.columns) < 3 or len(body.lines) < 6:
         return False
     groups, members, *_ = body.columns.values()
     if groups[0] == "" or groups[1] != "" or "" in members.distinct:

@@ -118,5 +118,8 @@ def _first_subtotal(every: list[Series]) -> int | None:
         first, chance = likeliest_sum(each, 0)
         again = likeliest_sum(each, first + 1)[1] if chance < 1 else 1
         if again < 1 and chance * again <= UNLIKELY / 10 / len(every):
-            return first
+            # Among many columns, one adds up by luck. A subtotal adds up several, or is blank.
+            given = [other for other in every if np.isfinite(other.values[first])]
+            if 3 * sum(other.chance_of_sum(first, 0, first) < 0.6 for other in given) >= len(given):
+                return first
     return None

@@ -59,7 +59,7 @@ def rmse_in_words(mse: float, mse_interval: Floats) -> str:
 def with_interval(error: float, ends: Floats) -> str:
     low, high = ends
     if np.isinf(high):
-        return f"{rounded(error)} (no interval: the test rows are all from one period of time)."
+        return f"{rounded(error)} (no interval: the test rows cover too short a time)."
     return f"{rounded(error)} (roughly 95% interval {rounded(low)} to {rounded(high)})."
 
 

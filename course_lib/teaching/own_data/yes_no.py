@@ -208,7 +208,10 @@ class YesNoStudy:
             return row_rules.splits_by_group(part[self.group])
         if self.time:
             return row_rules.splits_in_time(part[self.time])
-        return list(StratifiedKFold(5).split(y, y))
+        # The last split is the test. Of stratified folds, only the middle one rounds its share of
+        # yes rows to the nearest, where the others lean up or down.
+        splits = list(StratifiedKFold(5).split(y, y))
+        return splits[3:] + splits[:3]
 
     def _choose(self, candidates: Mapping[str, Any], tolerance: float) -> None:
         X, y = self.working[self.predictors], self._y(self.working)

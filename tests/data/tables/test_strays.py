@@ -68,7 +68,12 @@ def test_a_title_cut_to_the_width_of_a_table_of_text(read, title):
 
 
 @pytest.mark.parametrize(
-    "top", [",Men,,Women,\narea,n,mean,n,mean", "area,Men,,Women,\n,n,mean,n,mean"]
+    "top",
+    [
+        "area,Men,,Women,\narea,n,mean,n,mean",
+        ",Men,,Women,\narea,n,mean,n,mean",
+        "area,Men,,Women,\n,n,mean,n,mean",
+    ],
 )
 def test_names_that_repeat_are_joined_to_their_headings(read, top):
     table = read(top + "\nA,10,1.5,12,1.7\nB,20,2.5,33,2.9\nC,14,2.2,17,2.1\n")
@@ -82,10 +87,10 @@ def test_a_footnote_that_a_spreadsheet_padded(read, note):
 
 
 def test_a_pivot_table_that_names_each_group_once(read):
-    saved = "area,shop,n\nNorth,A,12\n,B,31\n,C,5\nSouth,D,44\n,E,17\n"
+    saved = "area,shop,n\nNorth,A,12\n,B,31\n,C,5\nSouth,D,44\n,E,17\n,F,8\n"
     with pytest.raises(TableError, match=r"Line 3, column 'area'.*may mean 'North'"):
         read(saved)
-    assert read(saved, missing="").area.isna().sum() == 3
+    assert read(saved, missing="").area.isna().sum() == 4
 
 
 @pytest.mark.parametrize("spell", ["{m}.{y}".format, "{m:02}.{y}".format, "{y}.{m:02}".format])

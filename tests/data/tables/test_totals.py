@@ -60,3 +60,9 @@ def test_ordinary_tables_are_rarely_doubted(read):
         except TableError:
             doubted += 1
     assert doubted <= 2
+
+
+def test_one_column_of_many_may_add_up_twice_by_luck(read):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(7, 5)).round(3)).add_prefix("x")
+    table["x0"] = [1.211, 2.302, 3.513, 0.407, 1.118, 1.525, 0.3]
+    assert len(read(table.to_csv(index=False))) == 7

@@ -117,3 +117,11 @@ def test_costs_that_leave_no_choice_are_said_to(study):
 def test_what_cannot_be_studied_is_explained(study, left, settings, cause):
     with pytest.raises(SettingsError, match=cause):
         study(customers(60).assign(left=left, day=range(60)), **settings)
+
+
+def test_the_test_rows_lean_towards_neither_answer(study):
+    extra = []
+    for yes in range(10, 15):
+        table = pd.DataFrame({"calls": np.arange(30) % 7, "left": np.arange(30) < yes})
+        extra.append(study(table).test["left"].mean() - yes / 30)
+    assert np.mean(extra) == pytest.approx(0, abs=1e-9)
