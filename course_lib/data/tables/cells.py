@@ -1,8 +1,12 @@
 """What one cell is, seen alone: missing, a number, a date or a word."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from enum import Enum, auto
+from functools import partial
+from typing import cast
 from unicodedata import normalize
 
 from course_lib.data.tables.dates import parse_date
@@ -45,6 +49,13 @@ def as_text(cell: Cell) -> str:
     if isinstance(cell, str):
         return normalize("NFC", cell.strip())
     return str(cell).removesuffix(" 00:00:00")
+
+
+def as_texts(cells: Sequence[Cell]) -> list[str]:
+    """`as_text` of each cell, more quickly where all are text."""
+    with suppress(TypeError):
+        return list(map(partial(normalize, "NFC"), map(str.strip, cast(Sequence[str], cells))))
+    return list(map(as_text, cells))
 
 
 def filled(row: tuple[Cell, ...]) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from course_lib.data.tables.source import Cell
+from course_lib.data.tables.source import Cell, strings
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class CodedColumn:
     def of(cls, cells: NDArray[Any]) -> Self:
         import pandas as pd
 
-        codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+        codes, distinct = pd.factorize(cells)  # no cell is None or NaN, which would get no code
         return cls(distinct.tolist(), codes.astype(np.int32))
 
     def __getitem__(self, row: int) -> Cell:
@@ -36,6 +36,11 @@ class CodedColumn:
     @cached_property
     def counts(self) -> dict[Cell, int]:
         return dict(zip(self.distinct, np.bincount(self.codes).tolist(), strict=True))
+
+    @cached_property
+    def listing(self) -> str:
+        """The different cells, each between line breaks, to be searched all at once."""
+        return "\n" + "\n".join(strings(self.distinct)) + "\n"
 
     def cells(self) -> NDArray[Any]:
         return np.array(self.distinct, dtype=object).take(self.codes)

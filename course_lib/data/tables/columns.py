@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from course_lib.data.tables.cells import MISSING_AMONG_VALUES, MISSING_ANYWHERE, as_text
+from course_lib.data.tables.cells import MISSING_AMONG_VALUES, MISSING_ANYWHERE, as_text, as_texts
 from course_lib.data.tables.coded import CodedColumn
 from course_lib.data.tables.dates import (
     ORDERS,
@@ -95,8 +95,8 @@ class _Column:
             return self._finished(self.plain[0])
         if self.numbers is not None:
             return self._number_array(self.numbers, file_mark, point_is_usual)
-        if self.iso_dates is not None:
-            return self.iso_dates
+        if self.clear_dates is not None:
+            return self.clear_dates
         if dates := self._all_parsed(_date, "a date"):
             return self._date_array(dates)
         if durations := self._durations():
@@ -122,13 +122,15 @@ class _Column:
         return self._shortcut(plain_numbers) or self._shortcut(amounts)
 
     @cached_property
-    def iso_dates(self) -> Array | None:
+    def clear_dates(self) -> Array | None:
+        if not self.options.missing and all(isinstance(c, datetime) for c in self.cells.distinct):
+            return _as_datetimes(np.fromiter(self.cells.distinct, object))
         return self._shortcut(plain_dates)
 
     @cached_property
     def present(self) -> dict[Cell, str]:
         """The different cells that are not missing, in the file's order, and their texts."""
-        texts = zip(self.cells.distinct, map(as_text, self.cells.distinct), strict=True)
+        texts = zip(self.cells.distinct, as_texts(self.cells.distinct), strict=True)
         return {cell: text for cell, text in texts if self._is_present(text)}
 
     @cached_property
@@ -316,10 +318,10 @@ class _Column:
         raise self._doubt(next(c for c, shown in self.present.items() if shown == text), problem)
 
     def _text(self) -> Array:
-        texts = list(map(as_text, self.cells.distinct))
+        texts = as_texts(self.cells.distinct)
         values = np.array(texts, dtype=object)
         is_missing = np.fromiter(map(MISSING_ANYWHERE.__contains__, map(str.lower, texts)), bool)
-        is_missing &= (values != "Na") & (values != "Nan")  # sodium, and people's names
+        is_missing[is_missing] = ~np.isin(values[is_missing], ["Na", "Nan"])  # sodium, and names
         # Among two-letter codes, NA is Namibia or North America.
         words = values[~is_missing]
         if len(words) and all(re.fullmatch("[A-Z]{2}", text) for text in words):

@@ -90,6 +90,7 @@ def split_rows(text: str, separator: str | None = None) -> TextRows:
             names=range(width),
             dtype=object,
             na_filter=False,
+            low_memory=False,
             skipinitialspace=True,
             skip_blank_lines=False,
         ).to_numpy()
@@ -101,7 +102,9 @@ def _records(text: str, separator: str) -> tuple[list[str], NDArray[np.int_], ND
     """Each row's text, number of cells and line. pandas tells none, and forgives open quotes."""
     edge = re.escape(separator) + "\n"
     opening = rf'"(?<![^{edge}]")'
-    if ' "' in text:  # Allowing for spaces before the quote makes the search much slower.
+    if re.search(
+        '"(?<= ")', text
+    ):  # Allowing for spaces before the quote makes the search much slower.
         opening = rf'(?:{opening}| (?<![^{edge}] ) *+")'
     rest = rf'[^"]*+(?:""[^"]*+)*+"(?![^{edge}])'
     # Every other piece is the rest of a quoted cell, or None if that does not close properly.
@@ -117,8 +120,8 @@ def _records(text: str, separator: str) -> tuple[list[str], NDArray[np.int_], ND
         lines = np.cumsum([1] + [record.count("\n") + 1 for record in records[:-1]])
     if separator == " ":
         outlines = [re.sub(" +", " ", outline.lstrip(" ")) for outline in outlines]
-    widths = np.fromiter(map(str.count, outlines, repeat(separator)), int) + 1
-    lengths = np.fromiter(map(len, records), int)
+    widths = np.fromiter(map(str.count, outlines, repeat(separator)), int, len(outlines)) + 1
+    lengths = np.fromiter(map(len, records), int, len(records))
     faulty = lengths > _LONGEST_ROW + 100 * widths
     if has_open_quote:
         faulty |= ["\0" in record for record in records]

@@ -127,7 +127,8 @@ def _end_of_data(data: Rows[Cell], width: int) -> int:
         at, text = next((at, text) for at, text in enumerate(map(as_text, data.row(index))) if text)
         above = list(map(as_text, data.cells[: min(first, _SAMPLE_ROWS), at]))
         wordings = (NOTE, _FOOTNOTE) if values else (NOTE,)
-        return any(each.match(text) and not any(map(each.match, above)) for each in wordings)
+        is_new = any(each.match(text) and not any(map(each.match, above)) for each in wordings)
+        return is_new and (at == 0 or " " in text)
 
     def is_set_apart(index: int) -> bool:
         """A name with all its values missing is still data, unless something marks it off."""

@@ -111,6 +111,8 @@ def plain_numbers(cells: Sequence[str]) -> tuple[NDArray[np.float64], set[str]] 
 
     None when the column needs `parse_number`, cell by cell.
     """
+    if re.search(r"[^\d.,eNA-]", cells[0]):
+        return None
     column = "\n" + "\n".join(cells) + "\n"
     if column.encode().translate(None, b"0123456789.,-eNA\n") or re.search(r"\n-?0\d", column):
         return None

@@ -53,12 +53,21 @@ class Rows(Generic[CellType]):
         """The indices of the rows that begin with these cells, spaces aside."""
         found = np.arange(len(self.lines))
         for column, cell in zip(self.cells.T, row, strict=False):
-            texts = np.fromiter(map(str.strip, map(str, column[found].tolist())), object)
+            texts = np.fromiter(map(str.strip, strings(column[found].tolist())), object)
             found = found[texts == str(cell).strip()]
         return found
 
     def without_empty(self) -> Self:
         return self.without(self.matching(repeat("")))
+
+
+def strings(cells: list[Any]) -> list[str]:
+    """The cells as text, without a call for each where all are text already."""
+    try:
+        "".join(cells)
+    except TypeError:
+        return list(map(str, cells))
+    return cells
 
 
 def read_bytes(path: Path) -> bytes:

@@ -13,7 +13,9 @@ from course_lib.data.tables.source import TableError, quote
 
 # Stricter than a note above the table, because #tag, #1 and "# of rooms" may be values.
 _REMARK = r"#(?! of |\d)\S* |#$|(?://|\*) |©|(?i:sources?|notes?|quelle|fuente):"
-_EITHER = re.compile(rf"\n *+(?:{_REMARK}|:?[-=_]{{3}})", re.MULTILINE)  # a remark or a rule
+_EITHER = re.compile(
+    rf"\n *+(?=[-#/*©:=_snqfSNQF])(?:{_REMARK}|:?[-=_]{{3}})", re.MULTILINE
+)  # a remark or a rule
 _SAMPLE_ROWS, _SAMPLE_COLUMNS, _MOST_LISTED = 60, 100, 50
 
 
@@ -44,7 +46,7 @@ def refuse_strays(body: Body, options: Options) -> None:
 
 def _notes(body: Body, top: list[Row]) -> list[int]:
     cells, last = next(iter(body.columns.values())), len(body.lines) - 1
-    if not _EITHER.search("\n" + "\n".join(map(str, cells.distinct)) + "\n"):
+    if not _EITHER.search(cells.listing):
         return []
     odd = {cell for cell in cells.distinct if _EITHER.match(f"\n{cell}\n")}
     tags = {cell for cell in cells.distinct if str(cell).startswith("#")}

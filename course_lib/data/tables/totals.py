@@ -12,7 +12,7 @@ from course_lib.data.tables.durations import parse_duration
 from course_lib.data.tables.header import preview
 from course_lib.data.tables.layout import Body
 from course_lib.data.tables.numbers import parse_number
-from course_lib.data.tables.source import Cell, TableError
+from course_lib.data.tables.source import Cell, TableError, strings
 from course_lib.data.tables.sums import UNLIKELY, Series, summaries
 from course_lib.data.tables.total_words import BALANCE, MEAN_WORD, TOTAL_WORD
 
@@ -121,8 +121,7 @@ def _ends_in_a_statistic(values: Array) -> bool:
 def _labelled_rows(body: Body) -> dict[int, str]:
     labels = {}
     for cells in list(body.columns.values())[:_LABEL_COLUMNS]:
-        texts = list(map(str, cells.distinct))
-        column = " ".join(texts).lower()
+        texts, column = strings(cells.distinct), cells.listing.lower()
         is_hinted = any(stem in column for stem in _STEMS)
         found = {text for text in texts if _POSSIBLE.search(as_text(text))} if is_hinted else set()
         for index in cells.holds(found).nonzero()[0].tolist() if found else ():
@@ -130,7 +129,7 @@ def _labelled_rows(body: Body) -> dict[int, str]:
                 is_last = index >= len(body.lines) - _LAST_ROWS and cells.counts[cells[index]] == 1
                 if is_last or not _MEAN.search(label):
                     labels[index] = label
-        if all(map(str.strip, texts)):
+        if not re.search(r"\n\s*\n", column):
             break  # A label is the first thing on its row.
     return dict(sorted(labels.items()))
 

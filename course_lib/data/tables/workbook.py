@@ -6,6 +6,8 @@ import zipfile
 import zlib
 from datetime import date, datetime, time, timedelta
 from itertools import repeat
+from math import isnan
+from string import ascii_uppercase, digits
 from typing import Any
 from xml.etree import ElementTree
 
@@ -18,7 +20,8 @@ MAX_UNPACKED_BYTES = 200_000_000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, OSError, RuntimeError)
 
 # What calamine does not report is found in the sheet's XML.
-_PLACE = re.compile(r""" r=["']([A-Z]+)(\d+)["'][^<>/]*>(?!</)""")
+_PLACE = re.compile(r""" r=["']([A-Z]+[0-9]+)["'][^<>/]*>(?!</)""")
+_DROP_DIGITS_OR_LETTERS = [str.maketrans("", "", drop) for drop in (digits, ascii_uppercase)]
 _UNCALCULATED = re.compile(
     r'<c (?![^>]*t="str")[^>]*?r="(\w+)"[^>]*><f(?:[^<>]*/>|[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
 )
@@ -116,8 +119,9 @@ def _padded_styles(archive: zipfile.ZipFile) -> dict[int, int]:
 
 def _read(book: Any, title: str, xml: str, padded_styles: dict[int, int]) -> Rows[Cell]:
     # calamine sets aside memory for the whole rectangle, however few of its cells are used.
-    letters, lines = zip(("A", "1"), *_PLACE.findall(xml), strict=True)
-    check_size(cells=max(map(_column, set(letters))) * max(map(int, lines)))
+    places = " ".join(["A1", *_PLACE.findall(xml)])
+    letters, lines = (set(places.translate(drop).split()) for drop in _DROP_DIGITS_OR_LETTERS)
+    check_size(cells=max(map(_column, letters)) * max(map(int, lines)))
     sheet = book.get_sheet_by_name(title, load_merged_cells=True)
     values = np.array(sheet.to_python(skip_empty_area=False) or [[""]], dtype=object)
     grid = np.frompyfunc(_value, 1, 1)(values)
@@ -144,7 +148,7 @@ def _column(letters: str) -> int:
 
 
 def _value(value: object) -> Cell:
-    if isinstance(value, float):
+    if isinstance(value, float) and not isnan(value):
         return int(value) if value.is_integer() and abs(value) < 1e15 else value
     if isinstance(value, str | datetime | timedelta):
         return value
