@@ -90,7 +90,7 @@ def split_rows(text: str, separator: str | None = None) -> TextRows:
             names=range(width),
             dtype=object,
             na_filter=False,
-            low_memory=False,
+            low_memory=not separator.isascii(),  # only the C engine has the choice
             skipinitialspace=True,
             skip_blank_lines=False,
         ).to_numpy()
