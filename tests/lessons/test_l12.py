@@ -81,3 +81,15 @@ def test_pairing_separates_the_line_from_the_quadratic_but_not_that_from_degree_
         assert 1.2 < 2 * lesson.differences.sem() < 3 < 2 * curve.sem()
         assert lesson.first.winner is lesson.curve
         assert lesson.second.winner is None
+
+
+def test_compare_is_wider_than_the_plain_interval_because_of_the_order_of_the_cars():
+    lesson = run(12, "differences first")
+    plain = 4 * lesson.differences.sem()
+    assert 1.15 * plain < np.ptp(lesson.first.interval) < 1.45 * plain
+    for seed in range(5):
+        cars = lesson.cars.sample(frac=1, random_state=seed)
+        shuffled = cl.compare(
+            lesson.line, lesson.curve, cars["horsepower"], cars["mpg"], cl.KFold(10)
+        )
+        assert np.ptp(shuffled.interval) == pytest.approx(plain, rel=0.07)

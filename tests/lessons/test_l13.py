@@ -87,11 +87,22 @@ def test_a_seasonal_baseline_leaves_the_model_a_small_gain(whole):
     )
 
 
-def test_each_optional_extension_helps_on_its_series(whole):
+def test_the_latest_value_plus_the_usual_change_is_a_little_better_than_the_model(whole):
+    co2, t = whole.co2, whole.t
+    changes = [co2[t - 12 * years] - co2[t - 12 * years - 6] for years in range(1, 11)]
+    errors = {n: cl.rmse(co2[t], co2[t - 6] + np.mean(changes[:n], axis=0)) for n in range(3, 11)}
+    assert errors[5] == pytest.approx(0.56, abs=0.005)
+    assert max(errors.values()) < whole.scored["co2"][-1]  # five years is no lucky choice
+
+
+def test_each_optional_extension_lowers_the_error_on_its_series(whole):
     *without, new_mean, with_lag = whole.scored["nile"]
     assert 0.97 * new_mean < with_lag < new_mean < min(without)
     line, quadratic = whole.scored["spots"]
     assert quadratic < line
+    pair = [cl.Autoregression(9), cl.Autoregression(9, model=cl.Polynomial(2))]
+    comparison = cl.compare(*pair, whole.spots, cv=whole.rolling)
+    assert (comparison.winner, comparison.no_verdict) == (None, None)
     mean, alone = whole.scored["investment"]
     assert 0.95 * mean < alone < mean
     assert whole.both.rmse < 0.9 * alone

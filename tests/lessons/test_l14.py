@@ -86,7 +86,21 @@ def test_on_bikes_the_tree_wins_validation_and_the_table_wins_the_test():
     assert actual[cool].mean() / past["bikers"][cool_past].mean() == pytest.approx(1.4, abs=0.03)
     assert np.mean(past["day"][cool_past] <= 120) > 0.75
     assert by_tree[cool].mean() < 0.85 * actual[cool].mean()
+    raised = by_tree * np.where(future["temp"] <= 0.4, 1.4, 1)
+    assert cl.rmse(actual, raised) == pytest.approx(65, abs=0.5)
     assert past["bikers"].mean() == pytest.approx(actual.mean(), rel=0.15)
+    assert np.nanmean(table.residuals) > 40
+
+    def errors_of_recent_table(earlier, later):
+        recent = earlier.tail(24 * 28)
+        return later["bikers"] - lesson.model.fit(recent[two], recent["bikers"]).predict(later[two])
+
+    splits = lesson.origins.split(past)
+    validation = np.concatenate(
+        [errors_of_recent_table(*(past.iloc[r] for r in s)) for s in splits]
+    )
+    errors = [validation, errors_of_recent_table(past, future)]
+    assert [cl.rmse(each, 0) for each in errors] == pytest.approx([60, 83], abs=0.5)
 
 
 def test_greed_usually_misses_xor_among_thirty_switches():
