@@ -16,6 +16,7 @@ import pytest
 import course_lib as cl
 from course_lib.teaching.assignments import assignment_names, families_of, opening_of
 from course_lib.teaching.judging import Outcome, check, judge
+from course_lib.teaching.plain import is_finite, numbers_in, to_plain
 from course_lib.teaching.task import PUBLIC_SOLUTION, NotAttempted
 from course_lib.workflow import materials
 from course_lib.workflow.assignment.check_cells import answer_source, task_in
@@ -200,6 +201,30 @@ def test_no_known_mistake_passes_and_each_is_named(key, form):
     # Two wrong methods may land on one wrong choice, but not for every student.
     needed = STUDENTS_FOR_EACH_FORM if hidden.probe else 1
     assert [name for name, times in named.items() if times < needed] == []
+
+
+@pytest.mark.parametrize(
+    ("key", "form"),
+    [
+        (key, form)
+        for key in CODED
+        if not task(key, PUBLIC).example
+        for form in range(len(FORMS[key]))
+    ],
+)
+def test_the_working_is_plain_and_stops_short_of_the_answer(key, form):
+    for seed in seeds(form):
+        hidden = exercise(key, form, seed)
+        if not hidden.working:
+            pytest.skip("This task shows no working.")
+        steps = to_plain(hidden.working())
+        # A count or a degree may equal a graded one by chance.
+        graded = [n for n in numbers_in(to_plain(hidden.reference())) if n != round(n)]
+        assert steps
+        for label, step in steps.items():
+            assert step not in (None, []) and is_finite(step), (seed, label)
+            shown = np.reshape(list(numbers_in(step)), (-1, 1))
+            assert not np.isclose(shown, graded, rtol=1e-6, atol=0).any(), (seed, label)
 
 
 @pytest.mark.parametrize("key", CODED)

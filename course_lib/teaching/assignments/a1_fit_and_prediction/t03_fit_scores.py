@@ -89,11 +89,15 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     else:
         facts = [area, distance, age, garden]
 
-    def scores(columns: Any, last: Any = 48, overcharge: Any = 0) -> Any:
+    def fit(columns: Any, last: Any = 48) -> Any:
         rows = np.flatnonzero(wanted[:last])
-        table, y, n = np.transpose(columns)[rows], rent[rows], len(rows)
-        left = np.var(y - cl.Linear().fit(table, y).predict(table)) / np.var(y)
-        k = len(columns) + overcharge
+        table, y = np.transpose(columns)[rows], rent[rows]
+        return table, y, cl.Linear().fit(table, y).predict(table)
+
+    def scores(columns: Any, last: Any = 48, overcharge: Any = 0) -> Any:
+        _, y, predicted = fit(columns, last)
+        left = np.var(y - predicted) / np.var(y)
+        n, k = len(y), len(columns) + overcharge
         return {"r2": 1 - left, "adjusted": 1 - left * (n - 1) / (n - k - 1)}
 
     def reference() -> Any:
@@ -111,14 +115,26 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def ratings_not_charged() -> Any:
         return scores(facts + views, overcharge=-len(views))
 
+    def working() -> Any:
+        table, y, predicted = fit(facts + views)
+        return {
+            "rows fitted": len(y),
+            "columns of predictors": table.shape[1],
+            "sum of all the predictors in those rows": table.sum(),
+            "mean of their target": y.mean(),
+            "prediction for the first of them": predicted[0],
+            "TSS": len(y) * y.var(),
+        }
+
     return cl.Exercise(
         name="fit_scores",
         reference=reference,
+        exact=True,
+        working=working,
         section="Lesson 01: More than one predictor",
         clues={
-            "r2": "It should be 1 − RSS/TSS, on the rows that the model was fitted to. Print "
-            "your table's shape and first row, and compare its rows, its columns and your target "
-            "with the question's. Columns 0 to 3 of `X` are area, distance, age and garden.",
+            "r2": "It should be 1 − RSS/TSS, on the rows that the model was fitted to. "
+            "Columns 0 to 3 of `X` are area, distance, age and garden.",
             "adjusted": "It should be 1 − (1 − R²)(n − 1)/(n − k − 1), so it needs the right R² "
             "first. n counts the rows that were fitted, and k the columns of predictors, without "
             "the intercept.",

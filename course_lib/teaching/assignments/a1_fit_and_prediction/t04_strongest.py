@@ -131,18 +131,29 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         name, pounds = part(result, "name"), part(result, "pounds_per_sd")
         return {"pounds_per_sd": pounds, "name and numbers together": [name, pounds]}
 
+    def working() -> Any:
+        # Two different columns, since one column's pair would multiply to a graded number.
+        rows = np.flatnonzero(wanted[:48])
+        return {
+            "rows fitted": len(rows),
+            "their mean rent": rent[rows].mean(),
+            "coefficient of area, before standardising": coefficients(power=0)[0],
+            "SD of distance": np.std(X[rows, 1]),
+        }
+
     return cl.Exercise(
         name="strongest",
         reference=reference,
+        exact=True,
+        working=working,
         properties=by_part,
         section="Lesson 01: Explaining or predicting",
         clues={
-            "pounds_per_sd": "Each number should be a coefficient from the question's fit, on "
-            "the question's rows, times its column's SD on those same rows. That SD should "
-            "divide by n, and the rent stay in pounds. The list should run from the biggest size "
-            "to the smallest, with the signs kept.",
-            "name and numbers together": "This point needs the list (entry 2), and the name "
-            "(entry 1) of the column that its first number belongs to.",
+            "pounds_per_sd": "Each number should be a coefficient times its column's SD on the "
+            "rows fitted, dividing by n. The list should run from the biggest size to the "
+            "smallest, with the signs kept.",
+            "name and numbers together": "This point needs the list, and the name "
+            "of the column that its first number belongs to.",
         },
         mistakes=[
             cl.Mistake(

@@ -104,9 +104,12 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
 
     X, _, rent = telling_flats(student_id)
 
-    def errors(fitted_to: Any = slice(48), combine: Any = np.mean) -> Any:
+    def predictions(fitted_to: Any) -> Any:
         design = np.c_[np.ones(60), X]
-        over = design @ np.linalg.lstsq(design[fitted_to], rent[fitted_to])[0] - rent
+        return design @ np.linalg.lstsq(design[fitted_to], rent[fitted_to])[0]
+
+    def costs(fitted_to: Any) -> Any:
+        over = predictions(fitted_to) - rent
         if form.score == "absolute":
             cost = abs(over)
         elif form.score == "percent":
@@ -119,6 +122,10 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             cost = abs(over / X[:, 0])
         else:
             cost = over * over
+        return cost
+
+    def errors(fitted_to: Any = slice(48), combine: Any = np.mean) -> Any:
+        cost = costs(fitted_to)
         return {"training": combine(cost[:48]), "test": combine(cost[48:])}
 
     def reference() -> Any:
@@ -144,16 +151,28 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def took_the_root() -> Any:
         return {rows: np.sqrt(error) for rows, error in errors().items()}
 
+    def working() -> Any:
+        predicted, cost = predictions(slice(48)), costs(slice(48))
+        return {
+            "prediction for row 0": predicted[0],
+            "prediction for row 48": predicted[48],
+            "costs of rows 0 to 3": cost[:4],
+            "costs of rows 48 to 51": cost[48:52],
+            "flats in the training error and in the test error": [48, 12],
+        }
+
     return cl.Exercise(
         name="audit",
         reference=reference,
+        exact=True,
+        working=working,
         section="Lesson 02: Mean squared error",
         clues={
             "training": "It should be the mean cost of the first 48 flats, for a model fitted to "
-            "those rows alone, on the four columns of `X`. Check each of those, and the cost: "
+            "those rows alone, on the four columns of `X`. Here "
             f"{SCORES[form.score]}.",
             "test": "It should be the mean cost of the last 12 flats, as predicted by the model "
-            f"of the first 48. Check the rows, the divisor and the cost: {SCORES[form.score]}.",
+            f"of the first 48. Here {SCORES[form.score]}.",
         },
         mistakes=[
             cl.Mistake(

@@ -111,18 +111,23 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     elif form.small == "fives":
         few = np.c_[few, (ratings // 5).sum(axis=1)]
 
+    def fitted(design: Any, n: Any) -> Any:
+        return design[:n] @ np.linalg.lstsq(design[:n], rent[:n])[0]
+
     def rss(design: Any, n: Any) -> Any:
-        return np.sum((rent[:n] - design[:n] @ np.linalg.lstsq(design[:n], rent[:n])[0]) ** 2)
+        return np.sum((rent[:n] - fitted(design, n)) ** 2)
+
+    def noise_sd(n: Any) -> Any:
+        if form.noise == "residuals":
+            return (rss(many, n) / (n - len(many.T))) ** 0.5
+        if form.noise == "percent":
+            return sum(rent[:n]) / n * 8 / 100
+        return 100
 
     def estimates(
         times: Any = 2, power: Any = 2, uncounted: Any = 0, n: Any = 48, divisor: Any = 48
     ) -> Any:
-        if form.noise == "residuals":
-            sigma = (rss(many, n) / (n - len(many.T))) ** 0.5
-        elif form.noise == "percent":
-            sigma = sum(rent[:n]) / n * 8 / 100
-        else:
-            sigma = 100
+        sigma = noise_sd(n)
         small, large = (
             rss(design, n) / n + times * sigma**power * (len(design.T) - uncounted) / divisor
             for design in (few, many)
@@ -159,21 +164,37 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "estimates and choice together": [small, large, keep],
         }
 
+    def working() -> Any:
+        steps = {
+            "p of the small model and of the large": [len(few.T), len(many.T)],
+            "the small model's prediction for row 0": fitted(few, 48)[0],
+            "the large model's prediction for row 0": fitted(many, 48)[0],
+        }
+        if form.noise == "residuals":
+            # In full, this σ would give the large model's estimate away.
+            steps["the divisor of its RSS in σ²"] = 48 - len(many.T)
+            steps["σ, to the nearest 10 pounds"] = round(noise_sd(48), -1)
+        else:
+            steps["σ²"] = noise_sd(48) ** 2
+        return steps
+
     return cl.Exercise(
         name="decision",
         reference=reference,
+        exact=True,
+        working=working,
         properties=by_part,
         section="Lesson 02: Optimism",
         clues={
-            "small": "It should be the model's MSE on the 48 training rows, plus 2σ²p/48. Check "
-            "each ingredient: the model should have the four columns of "
+            "small": "It should be the model's MSE on the 48 training rows, plus 2σ²p/48. "
+            "The model should have the four columns of "
             f"`X`{COLUMNS[form.small]}; p counts those and the intercept; σ² is "
             f"{VARIANCES[form.noise]}.",
             "large": "It should be the model's MSE on the 48 training rows, plus 2σ²p/48, with "
             "the same σ² as the small model's. It should have the four columns of "
             f"`X`{COLUMNS[form.large]}, and p counts those and the intercept.",
-            "estimates and choice together": "This point needs both estimates (entries 1 and 2), "
-            "and the name of the model with the lower one (entry 3).",
+            "estimates and choice together": "This point needs both estimates, "
+            "and the name of the model with the lower one.",
         },
         mistakes=[
             cl.Mistake(

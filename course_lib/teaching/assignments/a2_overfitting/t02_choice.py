@@ -142,9 +142,19 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "kept degree and its score together": [kept, error],
         }
 
+    def working() -> Any:
+        return {
+            "candidates": len(fits),
+            "degree 2's prediction for the first held-out tile": fits[2](x_held[0]),
+            "degree 0's score": held_out[0],
+            "degree with the lowest score": held_out.argmin(),
+        }
+
     return cl.Exercise(
         name="choice",
         reference=reference,
+        exact=True,
+        working=working,
         properties=by_part,
         section="Lesson 04: How much worse is acceptable?",
         clues={
@@ -154,7 +164,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             form.error_key: "It should be the held-out score of the lowest degree whose score "
             "is within the limit, so it needs the right scores and the right limit first.",
             "kept degree and its score together": "This point needs the lowest degree within the "
-            "limit (entry 1), counting from degree 0, and its score (entry 2).",
+            "limit, counting from degree 0, and its score.",
         },
         mistakes=[
             cl.Mistake(

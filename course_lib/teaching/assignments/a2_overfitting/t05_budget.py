@@ -179,16 +179,34 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         together = [bought, part(result, str(bought))]
         return {name: part(result, name) for name in plans} | {"buy, with its number": together}
 
+    def working() -> Any:
+        # Degree 0 is no part of the answer, so it can show the last step in full.
+        flat = kiln.true_mse(cl.Polynomial(0).fit(*recent))
+        return {
+            "tiles fitted for now, clean, bend and extend": [
+                len(rows.T) for _, rows in plans.values()
+            ],
+            "their mean strengths": [rows[1].mean() for _, rows in plans.values()],
+            "the four models' predictions at 8 hours": [
+                cl.Polynomial(degree).fit(*rows).predict([8])[0] for degree, rows in plans.values()
+            ],
+            "σ²": kiln.noise_sd**2,
+            "as a trial, the true error of degree 0 on the whole log": flat,
+            "the number to report for that trial": measured(flat, kiln.noise_sd**2),
+        }
+
     return cl.Exercise(
         name="budget",
         reference=reference,
+        exact=True,
+        working=working,
         properties=by_part,
         section="Lesson 06: Reducible error",
         clues={
             "now": f"It should be {FORMULAS[form.measure]}, where the true error is "
             f"`kiln.true_mse` of degree {form.degree} fitted to the whole log, as it was given.",
             "clean": f"It should be {FORMULAS[form.measure]} for degree {form.degree}, after one "
-            f"change: {CLEANING[form.degree]}. Print the rows that you fit, beside `log.chipped`.",
+            f"change: {CLEANING[form.degree]}.",
             "bend": f"It should be {FORMULAS[form.measure]} for degree {form.degree + 2}, fitted "
             "to the whole log as it was given.",
             "extend": f"It should be {FORMULAS[form.measure]} for degree {form.degree}, fitted to "

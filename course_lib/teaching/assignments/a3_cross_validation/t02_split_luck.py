@@ -124,15 +124,19 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
                 table[row, :, seed] = losses[test].mean(), losses[train].mean()
         return table
 
+    def numbers(table: Any) -> Any:
+        if form.report == "gain":
+            return table[0, 0] - table[1, 0]
+        if form.report == "winner":
+            return table[:, 0].min(axis=0)
+        if form.report == "optimism":
+            return table[1, 0] - table[1, 1]
+        return table[0, 0]
+
     if form.private:
 
         def summary(table: Any, ddof: int = 1) -> Any:
-            if form.report == "gain":
-                found = table[0, 0] - table[1, 0]
-            elif form.report == "winner":
-                found = table[:, 0].min(axis=0)
-            else:
-                found = table[1, 0] - table[1, 1]
+            found = numbers(table)
             return {"lowest": found.min(), "highest": found.max(), "spread": found.std(ddof=ddof)}
 
         def divided_by_twenty() -> Any:
@@ -170,9 +174,32 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         message = "Degrees 2 and 4 have changed places. Read again which is asked for where."
         others.append(cl.Mistake(degrees_swapped, message, credit=0.5))
 
+    def working() -> Any:
+        found = numbers(errors())
+        seed = int(found.argsort()[10])  # Its number is neither the lowest nor the highest.
+        _, test = next(cl.HoldOut(0.3, seed).split(x))
+        two, four = errors()[:, :, seed]
+        steps = {
+            "test rows for each analyst": len(test),
+            f"the three lowest test row numbers for seed {seed}": np.sort(test)[:3],
+        }
+        if form.report == "optimism":
+            steps[f"degree 4's test and training errors for seed {seed}"] = four
+        else:
+            steps[f"test errors of degrees 2 and 4 for seed {seed}"] = [two[0], four[0]]
+        if form.private:
+            steps["that analyst's number"] = found[seed]
+            steps["sum of the twenty numbers"] = found.sum()
+        else:
+            steps["sum of degree 2's twenty test errors"] = found.sum()
+            steps["votes from seeds 0 to 4 alone"] = summary(errors()[:, :, :5])["votes"]
+        return steps
+
     return cl.Exercise(
         name="split_luck",
         reference=reference,
+        exact=True,
+        working=working,
         section="Lesson 07: The luck of the split",
         clues={
             "lowest": "It should be the lowest of twenty numbers, one for each seed from 0 to "

@@ -103,9 +103,23 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def no_root() -> Any:
         return reference() ** 2
 
+    def working() -> Any:
+        reported_sizes, reported_rmse = a3.fold_report(student_id)
+        squares = reported_sizes * reported_rmse**2
+        steps = {
+            "MSE of the report's first fold": reported_rmse[0] ** 2,
+            "its sum of squared errors": squares[0],
+        }
+        if form.private:
+            change = sizes @ rmse**2 - squares.sum()
+            steps["change to the report's total of squared errors"] = change
+        return steps | {"total of the rows": sizes.sum()}
+
     return cl.Exercise(
         name="overall_rmse",
         reference=reference,
+        exact=True,
+        working=working,
         section="Lesson 09: Pool the errors",
         clues={
             "": "It should be √(total of the squared errors / total of the rows), and a fold's "

@@ -123,13 +123,16 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
 
     x, y = a3.telling_van_log(student_id) if form.private else a3.van_log(student_id)
 
-    def score(degree: int, flawed: bool, trimmed: bool) -> Any:
+    def predictions(degree: int, train: Any, test: Any) -> Any:
+        return np.polyval(np.polyfit(x[train], y[train], degree), x[test])
+
+    def pooled_losses(degree: int, flawed: bool) -> Any:
         losses = []
         folds = cl.KFold(5) if form.flaw == "leak" else cl.KFold(5, shuffle=not flawed)
         for train, test in folds.split(x):
             if form.flaw == "leak":
                 train = np.arange(len(x)) if flawed else train
-            misses = y[test] - np.polyval(np.polyfit(x[train], y[train], degree), x[test])
+            misses = y[test] - predictions(degree, train, test)
             if form.score == "absolute":
                 losses += list(abs(misses))
             elif form.score == "cold":
@@ -142,6 +145,10 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
                 losses += list(misses * (misses > 0))
             else:
                 losses.append(np.mean(misses**2))
+        return losses
+
+    def score(degree: int, flawed: bool, trimmed: bool) -> Any:
+        losses = pooled_losses(degree, flawed)
         return np.mean(sorted(losses)[: -3 if form.private else -1] if trimmed else losses)
 
     def scores(flawed: bool, trimmed: bool) -> Any:
@@ -184,12 +191,32 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def took_the_root() -> Any:
         return {name: error**0.5 for name, error in reference().items()}
 
+    def working() -> Any:
+        train, test = next(cl.KFold(5).split(x))
+        line = pooled_losses(1, flawed=False)
+        steps = {
+            "rows that the first fold's models are fitted to": len(train),
+            "that fold's three lowest test row numbers": np.sort(test)[:3],
+            "the line's and the curve's predictions for the lowest of them": [
+                predictions(degree, train, test.min()) for degree in (1, 4)
+            ],
+        }
+        if form.private:
+            steps["the most that one trip adds to the line's total"] = max(line)
+            steps["trips that count in each score"] = len(line)
+        else:
+            steps["the line's MSE on that fold"] = line[0]
+            steps["folds that count in each score"] = len(line)
+        return steps
+
     return cl.Exercise(
         name="repaired",
         reference=reference,
+        exact=True,
+        working=working,
         section="Lesson 09: Pool the errors" if form.flaw == "leak" else "Lesson 09: Shuffle first",
         clues={
-            "line": "Check each step for degree 1. The folds should be `cl.KFold(5, seed=0)`, "
+            "line": "The folds should be `cl.KFold(5, seed=0)`, "
             "which shuffles. Each should be predicted by a fit to the other four. The score "
             f"should be {SCORES[form.score]}: one plain mean, pooled over the folds, with no "
             "error dropped for being large.",

@@ -110,8 +110,11 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
 
     best = chosen(curve.cv_mse)
 
+    def refitted(degree: int, rows: Any) -> Any:
+        return np.polynomial.Polynomial.fit(x[rows], y[rows], degree)
+
     def report(degree: int, errors: Any = curve.cv_mse, rows: Any = slice(None)) -> Any:
-        at = np.polynomial.Polynomial.fit(x[rows], y[rows], degree)
+        at = refitted(degree, rows)
         if form.forecast == "round":
             forecast = 0.4 * at(-9) + 1.1 * at(2)
         elif form.forecast == "reach":
@@ -150,9 +153,21 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         message = "This is the degree with the lowest error. The firm's rule picks another."
         others.append(cl.Mistake(took_the_lowest, message, credit=1 / 3))
 
+    def working() -> Any:
+        _, test = next(folds.split(x))
+        other = 2 if best == 1 else 1  # The chosen degree's MSE would give its RMSE away.
+        return {
+            "the first fold's three lowest test row numbers": np.sort(test)[:3],
+            f"pooled MSE of degree {other}": curve.cv_mse[other],
+            "rows that the final model is fitted to": len(x),
+            "its prediction at 10 °C": refitted(best, slice(None))(10),
+        }
+
     return cl.Exercise(
         name="decision",
         reference=reference,
+        exact=True,
+        working=working,
         section="Lesson 09: Refit on all the rows",
         clues={
             "degree": "Print the nine pooled MSEs from `cl.KFold(10, seed=1)`, beside their "

@@ -126,6 +126,10 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             [each.fold_mse for each in cl.error_curve(models, hot, held, cl.KFold(5)).results]
         )
 
+    def curve(with_test_rows: Any, divisor: Any) -> Any:
+        folds = fold_errors(with_test_rows)
+        return folds.mean(axis=1), folds.std(axis=1, ddof=1) / divisor
+
     def score(misses: Any) -> Any:
         if form.score == "test_mae":
             return abs(misses).mean()
@@ -142,8 +146,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         take_lowest: Any = False,
         scored: Any = score,
     ) -> Any:
-        folds = fold_errors(choose_on_all)
-        means, errors = folds.mean(axis=1), folds.std(axis=1, ddof=1) / divisor
+        means, errors = curve(choose_on_all, divisor)
         if form.rule == "larger":
             limit = means.min() + 2 * max(errors[means <= sorted(means)[1]])
         else:
@@ -188,17 +191,36 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return {"limit": limit, "limit and degree together": [limit, degree], form.score: error}
 
     rule = "Lesson 10: When the mock exam is too close to call"
+
+    def working() -> Any:
+        # The worst candidate's figures take no part in the limit.
+        (means, errors), (hot, held) = curve(False, 5**0.5), rows(False)
+        worst = means.argmax()
+        model = cl.Polynomial(reference()["degree"]).fit(hot, held)
+        steps = {
+            "mean capacity of the rows that are not test rows": held.mean(),
+            f"cross-validated MSE of degree {worst + 1}": means[worst],
+            "its standard error": errors[worst],
+            "degree with the lowest MSE": means.argmin() + 1,
+            "the refitted model's prediction for the first test row": model.predict(x[test])[0],
+        }
+        if form.score == "test_ratio":
+            steps["the baseline's MSE on the test rows"] = np.mean((y[test] - held.mean()) ** 2)
+        return steps
+
     return cl.Exercise(
         name="oven",
         reference=reference,
+        exact=True,
+        working=working,
         properties=by_part,
         section="Lesson 10: Exercises, mock exam, real exam",
         clues={
             "limit": f"It should be {LIMITS[form.rule]}. Those should come from degrees 1 to 8 "
             f"and `cl.KFold(5, seed=0)`, on the 75 rows left without rows {TEST_ROWS[form.test]}. "
             "A standard error is the SD of the five folds' MSEs, with `ddof=1`, over √5.",
-            "limit and degree together": "This point needs the limit (entry 1), and the lowest "
-            "degree whose MSE is within it (entry 2). The candidate at position 0 has degree 1.",
+            "limit and degree together": "This point needs the limit, and the lowest "
+            "degree whose MSE is within it. The candidate at position 0 has degree 1.",
             form.score: "It needs the rule's degree, refitted to the 75 other rows and scored "
             f"on rows {TEST_ROWS[form.test]}. It should be {SCORES[form.score]}.",
         },

@@ -76,7 +76,7 @@ the job. Set `shipping` to a dictionary with three keys:
 | Key | Value |
 |---|---|
 | `"columns"` | a list of the names of the measurements that you used, in any order |
-| `"rmse"` | the model's cross-validated RMSE, in cycles |
+| `"rmse"` | the model's cross-validated RMSE, in cycles, pooled over all the rows |
 | `"baseline_rmse"` | the same, on the same folds, for predicting the training rows' mean life |
 
 `np.column_stack` joins a list of arrays into a table with one column for each.{tie}
@@ -134,9 +134,13 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     else:
         suitable, unsuitable = grouped_by(batch), shuffled_folds
 
-    def scored(last_day: Any, splits: Any) -> Any:
+    def known_by(last_day: Any) -> Any:
         names = [name for name in log if days[name] <= last_day]
-        model = cl.cross_validate(cl.Linear(), np.transpose([log[n] for n in names]), life, splits)
+        return names, np.transpose([log[name] for name in names])
+
+    def scored(last_day: Any, splits: Any) -> Any:
+        names, table = known_by(last_day)
+        model = cl.cross_validate(cl.Linear(), table, life, splits)
         misses = np.concatenate([life[out] - life[train].mean() for train, out in splits])
         return {"columns": names, "rmse": model.rmse, "baseline_rmse": np.mean(misses**2) ** 0.5}
 
@@ -200,14 +204,28 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             }
         return {"columns": columns, "rmse": rmse, "baseline_rmse": baseline}
 
+    def working() -> Any:
+        (_, table), (train, out) = known_by(deadline), suitable[0]
+        model = cl.Linear().fit(table[train], life[train])
+        return {
+            "columns in the table of predictors": table.shape[1],
+            "sum of its first row": table[0].sum(),
+            "test rows in each fold": [len(held) for _, held in suitable],
+            "the first fold's three lowest test row numbers": np.sort(out)[:3],
+            "the model's prediction for the lowest of them": model.predict(table)[out.min()],
+            "the baseline's": life[train].mean(),
+        }
+
     return cl.Exercise(
         name="shipping",
         reference=reference,
+        exact=True,
+        working=working,
         properties=by_part,
         section="Lesson 11: Split as you will deploy",
         clues={
-            "columns and rmse together": "This point needs the RMSE (entry 2), and the "
-            f"measurements that can be used (entry 1): {IN_TIME[form.deadline]}.",
+            "columns and rmse together": "This point needs the RMSE, and the "
+            f"measurements that can be used: {IN_TIME[form.deadline]}.",
             "columns": f"The measurements that can be used are {IN_TIME[form.deadline]}.",
             "rmse": "It should be the root of the pooled MSE of `cl.Linear()`, on the "
             "measurements that are back in time and no other column. The folds should be "

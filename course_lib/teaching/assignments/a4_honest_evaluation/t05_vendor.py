@@ -171,20 +171,33 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         )
         return {"gain": gain, "interval": ends, "interval and verdicts together": [ends, *verdicts]}
 
+    def working() -> Any:
+        # The SD of all the lots would give the interval away, so five of them show the method.
+        new, rival = ((old - offer).mean(axis=1)[:5] for offer in offers)
+        return {
+            "the old model's losses on rows 0 to 3": losses[0, :4],
+            "its mean loss": old.mean(),
+            "mean of old minus new in each of the five lowest-numbered lots": new,
+            "as a trial, the standard error from those five alone": variance_of_mean(new) ** 0.5,
+            "mean of old minus rival in the same lots": rival,
+        }
+
     return cl.Exercise(
         name="vendor",
         reference=reference,
+        exact=True,
+        working=working,
         properties=by_part,
         section="Lesson 12: Compare row by row",
         clues={
             "gain": "It should be the mean, over all 240 batteries, of the old model's loss "
-            "minus the new model's. Check one battery's loss by hand: it should be "
+            "minus the new model's. A battery's loss is "
             f"{LOSSES[form.loss]}.",
             "interval": "It should be the gain, minus and plus exactly 2 standard errors, so it "
             "needs the right losses first. The standard error should be the SD of the 40 lots' "
             "mean differences, with `ddof=1`, over √40.",
-            "interval and verdicts together": "This point needs the interval (entry 1), and the "
-            "verdicts on the new model (2) and the rival (3). Each goes by its own interval for "
+            "interval and verdicts together": "This point needs the interval, and the "
+            "verdicts on the new model and the rival. Each goes by its own interval for "
             "old minus that model: wholly above 0 favours the vendor, wholly below 0 the old "
             "model, and otherwise you cannot tell.",
         },
