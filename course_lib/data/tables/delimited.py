@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice, repeat
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,7 @@ _FEW_NOTES = 10
 _SAMPLE_LINES = 60
 _SAMPLE_CELLS = 50
 _LONGEST_ROW = 131_072
+_NEITHER_NUL_NOR_NEWLINE = bytes(range(1, 256)).replace(b"\n", b"")
 _PROSE_ROWS = 200
 _BATCH_CELLS = 250_000
 
@@ -102,25 +103,19 @@ def _records(text: str, separator: str) -> tuple[list[str], NDArray[np.int_], ND
     """Each row's text, number of cells and line. pandas tells none, and forgives open quotes."""
     edge = re.escape(separator) + "\n"
     opening = rf'"(?<![^{edge}]")'
-    if re.search(
-        '"(?<= ")', text
-    ):  # Allowing for spaces before the quote makes the search much slower.
+    if ' "' in text:  # Allowing for spaces before the quote makes the search much slower.
         opening = rf'(?:{opening}| (?<![^{edge}] ) *+")'
     rest = rf'[^"]*+(?:""[^"]*+)*+"(?![^{edge}])'
     # Every other piece is the rest of a quoted cell, or None if that does not close properly.
     pieces = re.split(f"{opening}({rest})?", text) if '"' in text else [text]
     has_open_quote = not all(pieces[1::2])
-    outlines = "x".join(pieces[::2]).split("\n")
-    records = text.split("\n") if len(pieces) > 1 else outlines
+    widths, records = _widths("x".join(pieces[::2]), separator), text.split("\n")
     lines = np.arange(1, len(records) + 1)
-    if len(records) > len(outlines) or has_open_quote:
+    if len(records) > len(widths) or has_open_quote:
         # While the rows are cut, \r stands for a line break in a cell and \0 for an open quote.
         pieces[1::2] = ['"' + (cell or "\0").replace("\n", "\r") for cell in pieces[1::2]]
         records = [record.replace("\r", "\n") for record in "".join(pieces).split("\n")]
         lines = np.cumsum([1] + [record.count("\n") + 1 for record in records[:-1]])
-    if separator == " ":
-        outlines = [re.sub(" +", " ", outline.lstrip(" ")) for outline in outlines]
-    widths = np.fromiter(map(str.count, outlines, repeat(separator)), int, len(outlines)) + 1
     lengths = np.fromiter(map(len, records), int, len(records))
     faulty = lengths > _LONGEST_ROW + 100 * widths
     if has_open_quote:
@@ -131,6 +126,14 @@ def _records(text: str, separator: str) -> tuple[list[str], NDArray[np.int_], ND
             "end of its cell, or a cell too long to be data. Correct that line in the file."
         )
     return list(filter(None, records)), widths[lengths > 0], lines[lengths > 0]
+
+
+def _widths(outline: str, separator: str) -> NDArray[np.int_]:
+    """The number of cells on each line of a text with no quoted cells."""
+    if separator == " ":
+        outline = re.sub(r"(?m)^ +|(?<= ) +", "", outline)
+    marks = outline.replace(separator, "\0").encode().translate(None, _NEITHER_NUL_NOR_NEWLINE)
+    return np.diff(np.flatnonzero(np.frombuffer(b"\n" + marks + b"\n", np.uint8)))
 
 
 def _sample(text: str) -> list[str]:
