@@ -9,9 +9,14 @@ import course_lib as cl
 from course_lib.data.businesses import repairs
 from course_lib.teaching.exercise import Exercise, Mistake
 from course_lib.teaching.leakage import LEAKS, find_leak
+from course_lib.teaching.plain import same
 
 TEST_ROWS = 100
 WORST_RMSE = 1.5
+STRONG_PREDICTORS = ("machine", "age", "faults")
+# A model overfits if its RMSE on the working rows is below this share of that on new jobs.
+OVERFIT_SHARE = 0.75
+_INACCURATE = f"There is no leak, but the RMSE on new jobs is above {WORST_RMSE} hours."
 FAULTS = LEAKS | {
     "target_leaks": (
         f"The targets of the last {TEST_ROWS} rows affect the fit. `train_test_split` picks random "
@@ -31,10 +36,21 @@ FAULTS = LEAKS | {
         "The model stops at a kind of machine that it has not seen. A one-hot encoder needs "
         '`handle_unknown="ignore"`.'
     ),
+    **{
+        f"ignores_{column}": (
+            f"{_INACCURATE} The predictions do not change with `{column}`, which says much about "
+            "the hours. The model must be given that column, and be flexible enough to use it."
+        )
+        for column in STRONG_PREDICTORS
+    },
+    "overfits": (
+        f"{_INACCURATE} On the working rows it is much lower, so the model overfits. "
+        "Cross-validate less flexible candidates on those rows, starting with a line."
+    ),
     "inaccurate": (
-        f"There is no leak, but the RMSE on new jobs is above {WORST_RMSE} hours. The model "
-        "may lack a useful column or enough rows, or be too simple or too flexible. Compare "
-        "candidates on the working rows, starting with a line."
+        f"{_INACCURATE} It is not much lower on the working rows, so the model misses part of the "
+        "pattern. Print what your last step is fitted to, and compare with a line on all the "
+        "working rows, with a column of 0 and 1 for each machine."
     ),
     "gave_mse": "The number is the test MSE. Take its square root.",
     "not_the_test_error": (
@@ -83,21 +99,32 @@ def _probe(answer: Any, rng: np.random.Generator) -> str:
     leak = find_leak(run, table.drop(columns="hours"), table["hours"], test, rng)
     match results[0]:
         case [model, reported] if hasattr(model, "predict") and np.size(reported) == 1:
-            return leak or _fault(model, np.asarray(reported).item(), table.iloc[test], new)
+            return leak or _fault(model, np.asarray(reported).item(), table, new)
     return "not_a_pair"
 
 
-def _fault(model: Any, reported: float, test: Any, new: Any) -> str:
+def _fault(model: Any, reported: float, table: Any, new: Any) -> str:
+    working, test = table.iloc[:-TEST_ROWS], table.iloc[-TEST_ROWS:]
     if not len(predicted := _predicted(model, new)):
         return "uses_invoice" if len(_predicted(model, new, ("hours",))) else "needs_prepared_rows"
     if not len(_predicted(model, new.assign(machine="mixer"))):
         return "fails_on_a_new_machine"
     if cl.rmse(new["hours"], predicted) > WORST_RMSE:
-        return "inaccurate"
+        return _why_inaccurate(model, working, new, predicted)
     error = cl.rmse(test["hours"], _predicted(model, test))
     if abs(reported - error) < 0.006:  # It may be rounded to two places.
         return "sound"
     return "gave_mse" if np.isclose(reported, error**2) else "not_the_test_error"
+
+
+def _why_inaccurate(model: Any, working: Any, new: Any, predicted: Any) -> str:
+    for column in STRONG_PREDICTORS:
+        mixed = new.assign(**{column: new[column].to_numpy()[::-1]})
+        if same(list(_predicted(model, mixed)), list(predicted), 1e-9):
+            return f"ignores_{column}"
+    on_working_rows = cl.rmse(working["hours"], _predicted(model, working))
+    overfits = on_working_rows < OVERFIT_SHARE * cl.rmse(new["hours"], predicted)
+    return "overfits" if overfits else "inaccurate"
 
 
 def model_outside(table: Any) -> Any:

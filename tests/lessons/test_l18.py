@@ -11,6 +11,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
+from sklearn.tree import DecisionTreeRegressor
 
 import course_lib as cl
 from course_lib.teaching.judging import check
@@ -96,6 +97,11 @@ def on_prepared_rows(table):
     return LinearRegression().fit(X[:-100], table.hours[:-100]), 1.0
 
 
+def without_the_machine(table):
+    prepare = make_column_transformer((SimpleImputer(), ["age", "faults", "km_away"]))
+    return make_pipeline(prepare, Ridge()).fit(table[:-100], table.hours[:-100]), 1.0
+
+
 def machines_counted_first(table):
     shares = table.machine.value_counts(normalize=True)
     encode = FunctionTransformer(lambda rows: rows[["faults"]].assign(m=rows.machine.map(shares)))
@@ -113,7 +119,11 @@ def machines_counted_first(table):
         (l18.WHOLE_JOB, job(first=lambda t: t.sample(frac=1)), "target_leaks"),
         (l18.WHOLE_JOB, job(numbers=["age", "invoice"]), "uses_invoice"),
         (l18.WHOLE_JOB, job(numbers=["age", "hours"]), "needs_prepared_rows"),
-        (l18.WHOLE_JOB, job(numbers=["km_away"]), "inaccurate"),
+        (l18.WHOLE_JOB, job(numbers=["km_away"]), "ignores_age"),
+        (l18.WHOLE_JOB, job(lambda: DecisionTreeRegressor(max_depth=1)), "ignores_age"),
+        (l18.WHOLE_JOB, without_the_machine, "ignores_machine"),
+        (l18.WHOLE_JOB, job(lambda: KNeighborsRegressor(1)), "overfits"),
+        (l18.WHOLE_JOB, job(lambda: Ridge(1000)), "inaccurate"),
         (l18.WHOLE_JOB, job(unknown="error"), "fails_on_a_new_machine"),
         (l18.WHOLE_JOB, job(power=2), "gave_mse"),
         (l18.WHOLE_JOB, on_prepared_rows, "needs_prepared_rows"),
