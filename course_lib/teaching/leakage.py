@@ -19,8 +19,8 @@ LEAKS = {
     "selector_outside": f"The selector sees held-out rows when it chooses the columns. {_INSIDE}",
     "step_outside": f"A step that transforms the columns is fitted to held-out rows too. {_INSIDE}",
     "oversampler_outside": (
-        "Copies of held-out rows are among the training rows. Split first, and oversample only "
-        "the row numbers that are in each fold's `train`."
+        "Copies of held-out rows are among the training rows. Print the row numbers of `X` that "
+        "each fit gets, after oversampling: every one must be in that fold's `train`."
     ),
     "search_outside": (
         "The search sees the held-out rows, so they help to choose the setting that predicts "
@@ -35,8 +35,9 @@ LEAKS = {
         "they get a `fit_transform` of their own? Learn it from the training rows alone."
     ),
     "target_leaks": (
-        "The targets of held-out rows affect the fit. Do they help to choose a setting or a "
-        "column, or to compute a mean? Are the held-out rows those that the task names?"
+        "The targets of held-out rows affect the fit. The held-out rows must be those that the "
+        "task names, and their targets may help with nothing: no fit, no mean, and no choice of a "
+        "setting or a column."
     ),
     "in_fold_order": (
         "The predictions are listed fold after fold, so they do not match the rows. Start with "

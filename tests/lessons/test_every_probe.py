@@ -7,9 +7,9 @@ import pytest
 from course_lib.teaching import lessons
 from course_lib.teaching.checks.calls import patiently, record_calls, result_of
 from course_lib.teaching.checks.mutants import mutants
-from course_lib.teaching.checks.small_cases import small_cases
+from course_lib.teaching.checks.small_cases import small_cases, written_cases
 from course_lib.teaching.judging import Outcome, check, judge
-from course_lib.teaching.plain import same
+from course_lib.teaching.plain import is_finite, same
 from course_lib.teaching.probing import quiet
 
 EXERCISES = {
@@ -22,6 +22,9 @@ FUNCTIONS = {name: exercise for name, exercise in EXERCISES.items() if exercise.
 WITH_ONE_RESULT = {name: each for name, each in FUNCTIONS.items() if not each.properties}
 # The lesson leaves open whether a model exactly one standard error away is within it.
 LEFT_OPEN = {"one_se_choice": "exactly on a limit"}
+# Any two rows make a good example of an MSE. `paired` accepts either `ddof`, so a small written
+# call could contradict a standard error that passes.
+MADE_UP = ("my_mse", "paired")
 
 
 def for_each(exercises):
@@ -59,6 +62,14 @@ def test_no_mutant_passes_that_is_wrong_on_other_inputs(exercise):
             ):
                 escaped.append(f"A solution that {slip.words} passes, and fails on {call}")
     assert not escaped, "\n".join(escaped)
+
+
+@for_each({name: each for name, each in WITH_ONE_RESULT.items() if each.name not in MADE_UP})
+def test_a_call_to_work_by_hand_is_written_out(exercise):
+    """A made-up call can shrink until it shows nothing: one slope, or only missing values."""
+    results = [case.expected for case in written_cases(exercise.reference, exercise.examples)]
+    assert results
+    assert all(result is not None and is_finite(result) for result in results)
 
 
 def in_form(form, result):

@@ -89,7 +89,7 @@ LONG_TRIP_TIME = Exercise(
     name="long_trip_time",
     reference=long_trip_time,
     probe=_probe_long_trips,
-    examples=["km=np.array([5, 2, 3, 8]), minutes=np.array([14, 6, 9, 20]), limit=3"],
+    examples=["km=np.array([5, 2, 3, 8, 4]), minutes=np.array([14, 6, 9, 24, 10]), limit=3"],
     section="Picking out rows",
     hints=[
         "`km > limit` is a mask that is `True` for the long trips.",

@@ -157,8 +157,9 @@ CORRECTED = Exercise(
             "The formula has σ², and 3 is σ. Square it.", sigma_not_squared=lambda: _charged(2 * 3)
         ),
         mistake(
-            "This adds σ²p/n, which is half the gap. Fitted noise lowers the training error, and "
-            "also raises the second night's error. That is why the formula has a 2.",
+            "Each estimate adds only half of 2σ²p/n, with n = 50: the rows of one night. The "
+            "formula has a 2 because fitted noise lowers the training error, and also raises the "
+            "second night's.",
             half_the_gap=lambda: _charged(3**2),
         ),
         mistake(

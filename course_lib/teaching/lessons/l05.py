@@ -141,6 +141,10 @@ AVERAGE_PARTS = Exercise(
         for sets, points, sd in [(9, 4, 1.5), (5, 7, 0.4), (6, 6, 3.0)]
     },
     examples=["table=np.array([[0.0, 6], [3, 6], [6, 9]]), truth=np.array([4.0, 4]), noise_sd=3"],
+    clues={
+        "": "Each column has its own bias² and variance, found from that column's mean. Average "
+        "each over the columns. The expected error is those two, plus σ²."
+    },
     section="The parts across all doses",
     hints=[
         "`table.mean(axis=0)` is the average fit, with one number for each column.",

@@ -48,8 +48,14 @@ HOLDOUT_MSE = Exercise(
     # The training rows lie exactly on a line.
     examples=[
         "cl.Linear(), x=np.array([1.0, 2, 3, 4, 5]), y=np.array([3.0, 9, 7, 9, 8]), "
-        "test=np.array([4, 1])"
+        "test=np.array([4, 1])",
+        "cl.Linear(), x=np.array([4.0, 1, 6, 2, 3]), y=np.array([2.0, 8, 1, 7, 4]), "
+        "test=np.array([2, 3])",
     ],
+    clues={
+        "": "The fit gets every row that is not in `test`, each x with its own y. The MSE is for "
+        "the rows in `test`."
+    },
     section="Split, fit, score",
     hints=[
         "The training rows are what is left of `x` and of `y` after `test` is deleted from each.",

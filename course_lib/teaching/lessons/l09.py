@@ -93,7 +93,10 @@ KFOLD_MSE = Exercise(
     reference=kfold_mse,
     probe=_probe_kfold_mse,
     # Degree 0 predicts the training rows' mean, which can be worked out by hand.
-    examples=["cl.Polynomial(0), np.arange(5.0), np.array([1, 9, 2, 5, 11]), K=2, seed=1"],
+    examples=[
+        "cl.Polynomial(0), np.arange(5.0), np.array([1, 9, 2, 5, 11]), K=2, seed=1",
+        "cl.Linear(), np.array([4.0, 1, 3, 2]), np.array([9, 2, 5, 6]), K=2, seed=2",
+    ],
     clues={
         "": (
             "Check each step. The folds come from the question's two calls. A fold's fit gets all "
@@ -121,8 +124,8 @@ KFOLD_MSE = Exercise(
             first_fold_only=lambda *arguments: float(_fold_mse(*arguments)[0]),
         ),
         mistake(
-            "Only the last fold is counted. Keep each round's errors, and pool them after the "
-            "loop.",
+            "Only the last fold is counted. The list or total must start before the loop, and "
+            "gain each round's errors.",
             last_fold_only=lambda *arguments: float(_fold_mse(*arguments)[-1]),
         ),
         Mistake(

@@ -61,6 +61,10 @@ CHOOSE_AND_TEST = Exercise(
         "validation=(np.array([1.0, 3]), np.array([4.0, 2])), "
         "test=(np.array([0.0, 4]), np.array([2.0, 4]))",
     ],
+    clues={
+        "": "The degree is that of the fit with the lowest validation MSE. The second value is "
+        "that same fit's MSE on the test rows alone."
+    },
     section="Exercises, mock exam, real exam",
     hints=[
         "Each `...` is a call to `score`. The two calls use different fits, and different rows.",

@@ -53,10 +53,17 @@ HONEST_MSE = Exercise(
     reference=honest_mse,
     probe=_probe_selection,
     examples=[
-        "np.array([[1.0, 0], [2, 1], [3, 0], [0, 1], [1, 2], [0, 3]]), "
-        "np.array([3.0, 10, 11, 5, 14, 17]), keep=1, "
-        "splits=[(np.arange(3), np.arange(3, 6)), (np.arange(3, 6), np.arange(3))]"
+        "np.array([[1.0, 0], [2, 1], [3, 0], [0, 1], [1, 2], [0, 3]]), np.array([3.0, 10, 11, 5, "
+        "14, 17]), keep=1, splits=[(np.arange(3), np.arange(3, 6)), (np.arange(3, 6), "
+        "np.arange(3))]",
+        "np.array([[1.0, 0], [2, 1], [3, 0], [0, 1], [1, 2], [0, 3]]), np.array([17.0, 10, 9, 15, "
+        "6, 3]), keep=1, splits=[(np.arange(3), np.arange(3, 6)), (np.arange(3, 6), "
+        "np.arange(3))]",
     ],
+    clues={
+        "": "Print `columns` in each round. They should be the `keep` columns with the largest "
+        "correlations, of either sign, in that round's training rows."
+    },
     section="A prediction from nothing",
     hints=[
         "Call `strongest`, but ask which rows it may look at in this turn of the loop.",
@@ -125,9 +132,12 @@ LEAKED_SHARE = Exercise(
     reference=leaked_share,
     probe=_probe_share,
     examples=[
-        'np.array(["a", "a", "a", "b", "c", "c"]), '
-        "[(np.array([0, 4]), np.array([1, 2, 3])), (np.array([1, 2, 3]), np.array([5]))]"
+        'np.array(["a", "a", "a", "b", "c", "c"]), [(np.array([0, 4]), np.array([1, 2, 3])), '
+        "(np.array([1, 2, 4]), np.array([5, 3]))]"
     ],
+    clues={
+        "": "Print two counts, each over all the splits: the leaked rows, and the held-out rows."
+    },
     section="The same patient on both sides",
     hints=[
         "In each split, `groups[held_out]` and `groups[train]` are the groups on the two sides.",
@@ -149,7 +159,8 @@ LEAKED_SHARE = Exercise(
             first_split_only=lambda groups, splits: leaked_share(groups, list(splits)[:1]),
         ),
         mistake(
-            "Only the last split counts. Add each split's result to those before it.",
+            "Only the last split counts. The counts must start before the loop, and grow in each "
+            "round.",
             last_split_only=lambda groups, splits: leaked_share(groups, list(splits)[-1:]),
         ),
         Mistake(

@@ -46,6 +46,11 @@ MSE_INTERVAL = Exercise(
     reference=mse_interval,
     probe=_probe_interval,
     tolerance=1e-3,  # with so many rows, either convention for the SD passes
+    examples=["y=np.array([10.0, 3, 9, 8]), predicted=np.array([6.0, 7, 5, 2])"],
+    clues={
+        "": "A mean's standard error is the SD of its numbers, divided by the root of their "
+        "count. Here the numbers are the losses. (The solution uses `ddof=1`.)"
+    },
     section="An interval from test rows",
     hints=[
         "The MSE is the mean of `losses`, so it needs the standard error of a mean.",
@@ -132,6 +137,10 @@ PAIRED = Exercise(
     reference=paired,
     probe=_probe_paired,
     tolerance=2e-3,  # as above
+    clues={
+        "": "Both values come from one array: each row's loss for a, minus its loss for b. They "
+        "are its mean, and its SD divided by √n. (The solution uses `ddof=1`.)"
+    },
     section="Compare row by row",
     hints=[
         "Make one array, holding a's squared error minus b's squared error for each row.",

@@ -97,6 +97,10 @@ FORECAST = Exercise(
     reference=forecast,
     probe=_probe_forecast,
     examples=["intercept=1.0, coef=np.array([2.0, -0.5]), history=np.array([9.0, 4, 6]), steps=2"],
+    clues={
+        "": "Print the lags at each step. A forecast is the intercept, once, plus each "
+        "coefficient times its lag. It then becomes lag 1, and the other lags move back."
+    },
     section="Several steps ahead",
     hints=[
         "Loop `steps` times. Each turn calculates one forecast, and appends it to `values`.",
@@ -117,8 +121,8 @@ FORECAST = Exercise(
         ),
         Mistake(
             never_fed_back,
-            "Every step repeats the first forecast. Add each forecast to the values before you "
-            "take the next lags.",
+            "Every step repeats the first forecast, so the lags never move. Print them at each "
+            "step: the newest forecast should be lag 1 of the next.",
         ),
         mistake(
             "The intercept is missing. Add it at every step.",

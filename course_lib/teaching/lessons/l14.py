@@ -34,6 +34,7 @@ WEIGHTED_MSE = Exercise(
         )
         for n, threshold in [(12, 1.5), (15, 5.0), (9, 2.0)]
     },
+    examples=["x=np.array([4.0, 1, 3, 5, 2]), y=np.array([10.0, 1, 7, 14, 4]), threshold=3"],
     section="Choosing a threshold",
     hints=[
         "With `left = y[x <= threshold]`, that side's MSE is `np.mean((left - left.mean()) ** 2)`.",
@@ -130,6 +131,12 @@ BEST_THRESHOLD = Exercise(
     name="best_threshold",
     reference=best_threshold,
     probe=_probe_best_threshold,
+    examples=[
+        "x=np.array([7.0, 1, 4, 1, 10]), y=np.array([9.0, 1, 2, 3, 11])",
+        "x=np.array([2.0, 9, 4]), y=np.array([1.0, 8, 3])",
+        "x=np.array([5.0, 2, 9]), y=np.array([7.0, 1, 9])",
+    ],
+    clues={"": "Print every threshold that you try, with its weighted MSE."},
     section="Choosing a threshold",
     hints=[
         "With `values = np.unique(x)`, the midpoints are `(values[:-1] + values[1:]) / 2`.",

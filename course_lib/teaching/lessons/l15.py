@@ -111,8 +111,8 @@ BAGGED = Exercise(
             members_added=lambda *given: _members(*given).sum(axis=0),
         ),
         mistake(
-            "This is the last tree alone. Keep each tree's predictions inside the loop: fitting "
-            "one tree again overwrites it.",
+            "This is the last tree alone. The list or total must start before the loop, and gain "
+            "each tree's predictions before the next fit: fitting one tree again overwrites it.",
             last_member_only=lambda x, y, samples, x_new: bagged(x, y, samples[-1:], x_new),
         ),
         mistake(
@@ -209,7 +209,11 @@ BEST_WEIGHT = Exercise(
     reference=best_weight,
     probe=_probe_best_weight,
     # One weight predicts both rows exactly, so no search is needed to find it.
-    examples=["y=np.array([2.0, 6.0]), a=np.array([8.0, 0.0]), b=np.array([0.0, 8.0])"],
+    examples=[
+        "y=np.array([2.0, 6.0]), a=np.array([8.0, 0.0]), b=np.array([0.0, 8.0])",
+        "y=np.array([7.0, 7]), a=np.array([7.0, 3]), b=np.array([3.0, 5])",
+        "y=np.array([2.0, 6]), a=np.array([3.0, 5]), b=np.array([5.0, 1])",
+    ],
     section="Learning the weights",
     hints=[
         "`np.linspace(0, 1, 101)` gives the weights. For each one, make the ensemble's "

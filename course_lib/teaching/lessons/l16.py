@@ -51,6 +51,10 @@ RIDGE_SCORE = Exercise(
             (11, [4.0], 7.0),
         ]
     },
+    examples=["residuals=np.array([3.0, -1, 2]), slopes=np.array([2.0, -4]), penalty=10"],
+    clues={
+        "": "Print the two terms separately: the RSS, and λ times the sum of the squared slopes."
+    },
     section="Swap the score",
     hints=[
         "The RSS is `np.sum(residuals**2)`.",
@@ -89,6 +93,10 @@ ABSOLUTE_STEP = Exercise(
         "b=np.array([1.0, 2]), X=np.array([[1.0, 4], [2, 0], [7, 1]]), "
         "y=np.array([12.0, 0, 14]), rate=0.5"
     ],
+    clues={
+        "": "Print the gradient. It has one entry for each column of `X`, and every entry uses "
+        "the signs of the same residuals: those before the step."
+    },
     section="Optional: a formula for the gradient",
     hints=[
         "Start with `signs = np.sign(y - X @ b)`. Column j of the table is `X[:, j]`.",
@@ -201,7 +209,8 @@ SLOPE_IN_CHUNKS = Exercise(
             "other. Add up the sums, and calculate one slope at the end.",
         ),
         mistake(
-            "Only the last chunk counts. Add to the totals with `+=`.",
+            "Only the last chunk counts. The totals must start before the loop, and grow in each "
+            "round, with `+=`.",
             last_chunk_only=lambda chunks: slope_in_chunks(deque(chunks, maxlen=1)),
         ),
         mistake(

@@ -33,6 +33,10 @@ LATEST_ROWS = Exercise(
     name="latest_rows",
     reference=latest_rows,
     probe=_probe_latest,
+    examples=[
+        "times=np.array([9, 4, 9, 7, 1]), count=2",
+        "times=np.array([50, 20, 80, 50, 30, 10]), count=3",
+    ],
     section="Lock the test rows away",
     hints=[
         "`np.unique(times)` gives each time once, earliest first. Which one starts the test?",
@@ -97,6 +101,14 @@ FILL_GAPS = Exercise(
             np.array([np.nan, 2.5, 9, 9, np.nan, 0, 4, 5]), np.array([np.nan, 0, -3.5, -8])
         ),
         "no gap in training": answer(rng.normal(-20, 5, 4), np.array([6.0, 6, 1, np.nan, 2.5, 70])),
+    },
+    examples=[
+        "training=np.array([9, np.nan, 1, 3, np.nan]), held_out=np.array([20, np.nan, 0, np.nan])",
+        "training=np.array([2.0, 10, 4, 40]), held_out=np.array([np.nan, 5])",
+    ],
+    clues={
+        "": "Each gap gets the median of the known training values. Every other value stays as it "
+        "is."
     },
     section="Prepare inside the folds",
     hints=[

@@ -35,9 +35,12 @@ DECISION_COST = Exercise(
         for n, fp, fn in [(60, 10, 90), (45, 2, 6), (80, 7, 4), (150, 3, 12)]
     },
     examples=[
-        "y=np.array([0, 0, 1, 1, 0]), p=np.array([0.3, 0.6, 0.1, 0.4, 0.25]), "
-        "false_positive=10, false_negative=30"
+        "y=np.array([0, 0, 1, 1, 0]), p=np.array([0.3, 0.6, 0.1, 0.4, 0.25]), false_positive=10, "
+        "false_negative=30",
+        "y=np.array([1, 1, 0, 1, 0, 1]), p=np.array([0.1, 0.5, 0.7, 0.55, 0.2, 0.9]), "
+        "false_positive=30, false_negative=20",
     ],
+    clues={"": "Print the threshold, the count of each kind of mistake, and the total cost."},
     section="Two mistakes, two costs",
     hints=[
         "The threshold is `false_positive / (false_positive + false_negative)`.",

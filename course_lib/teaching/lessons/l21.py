@@ -41,6 +41,10 @@ CONFORMAL_MARGIN = Exercise(
         "percent=60",
         "y=np.array([14.0, 13, 31]), y_hat=np.array([10.0, 20, 30]), percent=50",
     ],
+    clues={
+        "": "Print the sorted sizes, and k: `percent` hundredths of n + 1, rounded up. The margin "
+        "is the kth smallest size, counting from 1."
+    },
     section="Let held-out errors set the margin",
     hints=[
         "The sorted sizes are `np.sort(np.abs(y - y_hat))`.",
@@ -54,7 +58,8 @@ CONFORMAL_MARGIN = Exercise(
             kept_the_signs=lambda y, y_hat, percent: _kth(np.sort(y - y_hat), _k(y, percent)),
         ),
         mistake(
-            "This takes the kth row as it was given. Sort the sizes first.",
+            "This takes the kth row as it was given, so the sizes are not sorted. `np.sort` "
+            "returns a sorted copy: take the kth from that.",
             never_sorted=lambda y, y_hat, percent: _kth(np.abs(y - y_hat), _k(y, percent)),
         ),
         mistake(

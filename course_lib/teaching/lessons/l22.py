@@ -31,6 +31,10 @@ RECENT_RMSE = Exercise(
         f"{n} rows, window {window}": answer(rng.normal(50, 9, n), rng.normal(50, 4, n), window)
         for n, window in [(5, 3), (12, 4), (9, 2), (15, 7)]
     },
+    examples=[
+        "y=np.array([11.0, 21, 13, 47]), y_hat=np.array([10.0, 20, 20, 30]), window=2",
+        "y=np.array([11.0, 19, 25, 37]), y_hat=np.array([10.0, 20, 20, 30]), window=3",
+    ],
     section="Two kinds of change",
     hints=[
         "Loop over the row at which a window starts. Its rows are `start : start + window`.",
@@ -121,7 +125,9 @@ BACKTEST = Exercise(
     # A polynomial of degree 0 predicts the mean of its training rows, which is quick by hand.
     examples=[
         "cl.Polynomial(0), x=np.arange(6.0), y=np.array([1.0, 3, 5, 7, 11, 3]), "
-        "month=np.array([1, 1, 2, 2, 3, 3])"
+        "month=np.array([1, 1, 2, 2, 3, 3])",
+        "cl.Linear(), x=np.array([3.0, 1, 4, 2]), y=np.array([11.0, 3, 9, 5]), month=np.array([4, "
+        "1, 4, 1])",
     ],
     section="Refitting",
     hints=[
