@@ -31,7 +31,8 @@ def test_the_private_seed_decides_the_other_city():
 
 def test_what_is_sent_to_the_student_holds_two_tables_and_no_new_targets():
     sent = tables_sent(STUDENTS[0], 1)
-    assert sent.keys() == {"past", "new"}
+    assert sent.keys() == {"past", "new", "wanted"}
+    assert sent["wanted"].__closure__ is None
     past, new = sent["past"], sent["new"]
     assert "minutes" not in new
     assert new["wages"].isna().all()
@@ -45,11 +46,14 @@ def test_knowing_your_own_city_earns_nothing_in_the_other(student):
     assert check(unseen_sites(student), lambda past, new: model.predict(new[KNOWN])).credit == 0
 
 
-@pytest.mark.parametrize("predictions", [lambda n: np.full(n, np.nan), lambda n: np.ones(n - 1)])
-def test_gaps_or_dropped_rows_in_the_predictions_earn_nothing(predictions):
+@pytest.mark.parametrize(
+    ("predictions", "said"),
+    [(lambda n: np.full(n, np.nan), "NaN"), (lambda n: np.ones(n - 1), "Drop no row")],
+)
+def test_gaps_or_dropped_rows_in_the_predictions_earn_nothing(predictions, said):
     verdict = check(unseen_sites(STUDENTS[0]), lambda past, new: predictions(len(new)))
     assert verdict.credit == 0
-    assert "another form" in verdict.message
+    assert said in verdict.message
 
 
 @pytest.mark.parametrize("student", STUDENTS[:3])
@@ -60,3 +64,15 @@ def test_bagged_trees_from_the_lessons_reach_the_first_mark_only(student):
         return model.fit(timed[KNOWN], timed["minutes"]).predict(new[KNOWN])
 
     assert check(unseen_sites(student), pasted).credit == pytest.approx(1 / 3)
+
+
+def test_a_method_with_no_seed_is_not_blamed_for_a_leak():
+    rng = np.random.default_rng(0)
+    verdict = check(unseen_sites(STUDENTS[0]), lambda past, new: rng.normal(450, 200, len(new)))
+    assert verdict.mistake not in ("used_the_wages", "kept_the_cancelled")
+
+
+def test_a_right_method_is_run_once():
+    exercise, calls = unseen_sites(STUDENTS[0]), []
+    verdict = check(exercise, lambda past, new: calls.append(1) or exercise.reference(past, new))
+    assert (verdict.credit, len(calls)) == (1, 1)

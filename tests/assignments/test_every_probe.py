@@ -205,7 +205,8 @@ def test_each_mutant_of_a_method_earns_the_marks_that_the_question_promises(key,
     for slip, mutant in [(None, right), *mutants(right, {"past": past, "new": new})]:
         seen = hidden.trial(0).run({hidden.name: mutant})
         if "result" in seen:
-            result = np.array(seen["result"])
+            # A result of the wrong form is reported as a finding's key.
+            result = np.array([] if isinstance(seen["result"], str) else seen["result"]["answer"])
             due = marks(result) if len(result) == len(new) and result.dtype.kind in "bif" else 0
             assert judge(hidden, seen).credit == pytest.approx(due / 3), slip
             earned.add(due)

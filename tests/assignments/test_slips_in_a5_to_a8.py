@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from course_lib.teaching.judging import check_in
-from tests.assignments.test_every_form import FORMS, cells, exercise, seeds, typed_into
+from course_lib.teaching.plain import is_finite, numbers_in, to_plain
+from tests.assignments.test_every_form import CODED, FORMS, cells, exercise, seeds, typed_into
 
 BY_TEST_ERROR = (
     "np.argmin([score(y[is_test] - m.fit(X[work], y[work]).predict(X[is_test])) for m in models])"
@@ -43,7 +44,16 @@ def reply_to(key, form, right, wrong):
         ("a7-predict_minutes", 2, "minutes / 60", "minutes", "in hours"),
         ("a8-call_policy", 0, "p > threshold", "p >= threshold", "strictly above"),
         ("a8-ranges", 1, '/ rounds["predicted"]', '/ rounds["minutes"]', "divided by `predicted`"),
-        ("a8-whom_to_call", 1, "30, 4", "4, 30", "£30 if `goods`"),
+        ("a7-predict_minutes", 0, '"windows"]]', '"windows", "wages"]]', "learns from `wages`"),
+        ("a7-predict_minutes", 4, '"minutes"] > 0', '"minutes"] >= 0', "learns from cancelled"),
+        ("a7-predict_minutes", 1, ">= 18", "> 18", "set to 150"),
+        ("a7-predict_minutes", 0, "return minutes", "return minutes[::-1]", "above the baseline's"),
+        ("a8-whom_to_call", 1, "30, 4", "4, 30", "wrong way round"),
+        ("a8-whom_to_call", 2, '["hour", ', '["visits", "hour", ', "learns from `visits`"),
+        ("a8-whom_to_call", 3, "[:, 1]", "[:, 0]", "less likely to fail"),
+        ("a8-whom_to_call", 4, "4) > 2", "4) < 2", "less likely to fail"),
+        ("a8-whom_to_call", 0, "30, 4", "30, 30", "its own cost"),
+        ("a8-mended", 0, "LogisticRegression())", "LogisticRegression(C=0.98))", "within 0.5%"),
     ],
 )
 def test_the_reply_points_at_the_slip(key, form, right, wrong, said):
@@ -81,3 +91,15 @@ def test_no_probed_table_has_two_splits_with_the_least_absolute_error():
     for seed in range(20):
         leads = probe(lead_of_the_best, np.random.default_rng(seed))
         assert np.hstack(list(leads.values())).min() > 1e-9, seed
+
+
+@pytest.mark.parametrize("key", [key for key in CODED if key >= "a5"])
+def test_a_value_shows_its_working_and_none_of_its_answer(key):
+    for form in range(len(FORMS[key])):
+        hidden = exercise(key, form, seeds(form)[0])
+        if hidden.probe:
+            return
+        steps = to_plain(hidden.working())
+        assert hidden.exact and 3 <= len(steps) <= 6 and is_finite(steps), form
+        graded = [n for n in numbers_in(to_plain(hidden.reference())) if isinstance(n, float)]
+        assert not np.isclose(np.c_[graded], numbers_in(steps), rtol=1e-9).any(), form

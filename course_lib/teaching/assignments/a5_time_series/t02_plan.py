@@ -109,10 +109,13 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return cl.rmse(real, made)
 
     @cache
-    def rmse(memory: int, first: Any, horizon: int) -> Any:
+    def backtest(memory: int, first: Any, horizon: int) -> Any:
         model, origins = cl.Autoregression(memory, season=7), cl.RollingOrigin(first, horizon)
         result = cl.cross_validate(model, series[: first + 40], cv=origins)
-        return score(result.rows, series[result.rows], result.predictions[result.rows])
+        return result.rows, series[result.rows], result.predictions[result.rows]
+
+    def rmse(memory: int, first: Any, horizon: int) -> Any:
+        return score(*backtest(memory, first, horizon))
 
     def report(test_from: int = 240, horizon: int = 3) -> Any:
         memory = min((1, 2, 4, 7, 14), key=lambda memory: rmse(memory, 200, horizon))
@@ -147,24 +150,37 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "baseline_rmse": part(result, "baseline_rmse"),
         }
 
+    def working() -> Any:
+        choosing, _, by_two = backtest(2, 200, 3)
+        testing, _, by_baseline = backtest(0, 240, 3)
+        return {
+            "first and last of `result.rows` when choosing": choosing[[0, -1]],
+            "memory 2's forecast for the last of those days": by_two[-1],
+            "memory 2's RMSE when choosing": rmse(2, 200, 3),
+            "first and last of `result.rows` when testing": testing[[0, -1]],
+            "the baseline's forecast for the last day": by_baseline[-1],
+            "the chosen memory's": backtest(reference()["memory"], 240, 3)[2][-1],
+        }
+
     worked = score(np.arange(4, 8), np.array([10, 20, 40, 25]), np.array([13, 16, 42, 25]))
     scoring = (
+        "Each score is on the whole series, with `season=7`, `min_train=240` and `horizon=3`. "
         "Try your RMSE on made-up days at positions 4 to 7: real values of [10, 20, 40, 25] and "
         f"forecasts of [13, 16, 42, 25] should score {worked:.4g}."
     )
     return cl.Exercise(
         name="plan",
         reference=reference,
+        exact=True,
+        working=working,
         properties=by_part,
         section="Lesson 13: How much memory?",
         clues={
-            "test_rmse": "It is the score of the chosen memory, with `season=7`, on the whole "
-            f"series, with `min_train=240`, `horizon=3` and a step of 1. {scoring}",
+            "test_rmse": scoring,
             "memory and test_rmse together": "This pair needs both. The memory is the one, of "
             "1, 2, 4, 7 and 14, that scores lowest on `demand[:240]` with `min_train=200`, by "
             "the same season, horizon and RMSE as in the test.",
-            "baseline_rmse": "It is the score of `cl.Autoregression(0, season=7)` on the whole "
-            f"series, with `min_train=240`, `horizon=3` and a step of 1. {scoring}",
+            "baseline_rmse": scoring,
         },
         mistakes=[
             cl.Mistake(

@@ -130,12 +130,21 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
                 return result | {"names": in_order(result["names"])}
             return in_order(result)
 
+    def working() -> Any:
+        # Two scores of one supply would give its ratio away.
+        a, b = series["A"], series["B"]
+        return {
+            "days forecast for A": len(made["A"]),
+            "the model's first and last forecasts for A": made["A"][[0, -1]],
+            "the baseline's": a[[199, -2]],
+            "the model's score for A": score(a, made["A"]),
+            "the baseline's score for B": score(b, b[199:-1]),
+        }
+
     worked = score(np.array([10, 12, 15, 11, 14, 20, 18]), np.array([13, 16, 15, 16, 19]), 2)
     steps = (
-        "Score `cl.Autoregression(2)` and `cl.SameAsToday()`, each with "
-        "`cl.RollingOrigin(min_train=200, step=20)` and no other setting. Try your score on the "
-        "made-up prices [10, 12, 15, 11, 14, 20, 18]: forecasts of [13, 16, 15, 16, 19] for the "
-        f"last five should score {worked:.4g}."
+        "Try your score on the made-up prices [10, 12, 15, 11, 14, 20, 18]: forecasts of "
+        f"[13, 16, 15, 16, 19] for the last five should score {worked:.4g}."
     )
     clues = {
         "": "It is a list of the supplies whose model's score is at most 0.95 times the "
@@ -150,6 +159,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     return cl.Exercise(
         name="worth_modelling",
         reference=reference,
+        exact=True,
+        working=working,
         properties=essence if form.private else in_order,
         section="Lesson 13: Same as today",
         clues=clues,

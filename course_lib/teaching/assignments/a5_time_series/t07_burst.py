@@ -79,7 +79,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     from functools import cache
 
     from course_lib.data.variants.a5 import district_flow
-    from course_lib.teaching.plain import part, same
+    from course_lib.teaching.plain import looks_typed, part, same
 
     series = district_flow(student_id)
     days = np.arange(len(series))
@@ -94,8 +94,11 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     first = max(range(40, 151), key=rss_removed)
 
     @cache
-    def total_for(day: Any, season: int = 7, jump: bool = True) -> Any:
-        made = cl.Autoregression(1, season=season, jumps=[day] * jump).fit(series).forecast(14)
+    def forecasts(day: Any, season: int = 7, jump: bool = True) -> Any:
+        return cl.Autoregression(1, season=season, jumps=[day] * jump).fit(series).forecast(14)
+
+    def total_for(day: Any, season: Any = 7, jump: bool = True) -> Any:
+        made = forecasts(day, season, jump)
         if form.total == "busiest":
             return sum(sorted(made[:10])[7:])
         if form.total == "leak":
@@ -129,24 +132,49 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def by_part(result: Any) -> Any:
         day, total = part(result, "day"), part(result, "total")
         # A wrong day costs its own point only.
-        if day != first and day in range(40, 151) and same(total, total_for(int(day)), 5e-3):
+        leeway = 5e-3 if looks_typed(total) else 1e-4
+        if day != first and day in range(40, 151) and same(total, total_for(int(day)), leeway):
             total = total_for(first)
         return {
             "day": "later that week" if day in range(first + 2, first + 7) else day,
             "total": total,
         }
 
+    def working() -> Any:
+        made = forecasts(first)
+        steps = {
+            "the largest sum of seven week-on-week differences in a row": max(
+                np.convolve(series[7:] - series[:-7], np.ones(7), "valid")
+            ),
+            "the first forecast, with the jump on the right day": made[0],
+            "the tenth": made[9],
+        }
+        if form.total == "busiest":
+            steps["the third highest of the ten"] = np.sort(made[:10])[-3]
+        if form.total == "leak":
+            steps["the mean flow before the burst"] = series[:first].mean()
+        if form.total == "change":
+            steps["the flow of the last ten days"] = series[-10:].sum()
+        if form.total == "excess":
+            steps["the median of `flow`"] = np.median(series)
+            steps["forecasts above it"] = np.sum(made[:10] > np.median(series))
+        if form.total == "weekends":
+            steps["the weekend days' positions"] = [at for at in range(180, 194) if at % 7 >= 5]
+        return steps
+
     return cl.Exercise(
         name="burst",
         reference=reference,
+        exact=True,
+        working=working,
         properties=by_part,
         section="Lesson 13: More columns for the table",
         clues={
             "day": "It is the first of the seven positions in a row at which "
             "`flow[day] - flow[day - 7]` is well above 0. Print that for the days around yours. "
             "In an array of such differences, the first belongs to position 7.",
-            "total": "Fit `cl.Autoregression(1, season=7, jumps=[day])` to all of `flow`, and "
-            "print its forecasts. Then check each term of your total, which should be "
+            "total": "The model is `cl.Autoregression(1, season=7, jumps=[day])`, fitted to all "
+            "of `flow`. The total is "
             f"{' '.join(TOTALS[form.total].replace('*', '').split())}.",
         },
         mistakes=[

@@ -99,8 +99,11 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return cl.mse(real, predicted)
 
     @cache
+    def predictions(k: Any) -> Any:
+        return [result.predictions for result in cl.error_curve(trees, X, y, cl.KFold(k)).results]
+
     def held_out(k: Any) -> Any:
-        return [score(r.predictions) for r in cl.error_curve(trees, X, y, cl.KFold(k)).results]
+        return [score(predicted) for predicted in predictions(k)]
 
     def lowest(scores: Any) -> Any:
         tree = trees[np.argmin(scores)]
@@ -125,12 +128,21 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             return {"the tree and its MSE together": [*tree, choice["mse"]], "MSE": choice["mse"]}
         return {"the tree": tree, "its MSE": choice["mse"]}
 
+    def working() -> Any:
+        return {
+            "rows given to `cl.cross_validate`": len(y),
+            "the first fold's first test rows": next(iter(cl.KFold(5).split(X)))[1][:3],
+            "row 0's held-out prediction with constant leaves and depth 2": predictions(5)[1][0],
+            "with linear leaves and depth 2": predictions(5)[8][0],
+            "the MSE with constant leaves and depth 7": held_out(5)[6],
+            "the second lowest of the ten MSEs": sorted(held_out(5))[1],
+        }
+
     worked = score(*np.array([[13, 16, 42, 25], [10, 20, 40, 25], [5, 10, 8, 15]]))
     scoring = (
-        "It is the lowest of the ten candidates' scores, each from held-out predictions for all "
-        "of `X_trips` by `cl.KFold(5, seed=0)`. Try your MSE on four made-up trips at 5, 10, 8 "
-        "and 15 °C: real values of [10, 20, 40, 25] and predictions of [13, 16, 42, 25] should "
-        f"score {worked:.4g}."
+        "It is the lowest of the ten candidates' cross-validated scores. Try your MSE on four "
+        "made-up trips at 5, 10, 8 and 15 °C: real values of [10, 20, 40, 25] and predictions of "
+        f"[13, 16, 42, 25] should score {worked:.4g}."
     )
     choosing = (
         "Print each of the ten candidates' `leaf` and `max_depth` beside its cross-validated "
@@ -139,6 +151,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     return cl.Exercise(
         name="tree_choice",
         reference=reference,
+        exact=True,
+        working=working,
         properties=essence,
         section="Lesson 14: How deep?",
         clues={

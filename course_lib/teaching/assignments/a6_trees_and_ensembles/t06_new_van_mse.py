@@ -94,11 +94,15 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return np.nanmean((real - predicted) ** 2)
 
     @cache
-    def report(folds: Any) -> Any:
+    def predictions(folds: Any) -> Any:
         by_bag, by_mean = np.zeros((2, len(y)))
         for train, test in folds.split(X, y, van if folds is by_van else None):
             by_bag[test] = bag.fit(X[train], y[train]).predict(X[test])
             by_mean[test] = y[train].mean()
+        return by_bag, by_mean
+
+    def report(folds: Any) -> Any:
+        by_bag, by_mean = predictions(folds)
         return {"bag": score(by_bag), "baseline": score(by_mean)}
 
     def reference() -> Any:
@@ -120,20 +124,31 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def baseline_not_held_out() -> Any:
         return reference() | {"baseline": score(y.mean())}
 
+    def working() -> Any:
+        _, test = next(iter(by_van.split(X, y, van)))
+        by_bag, by_mean = predictions(by_van)
+        return {
+            "rows given to `cl.cross_validate`": len(y),
+            "the vans in the first fold's test rows": np.unique(van[test]),
+            "the bag's held-out prediction for row 0": by_bag[0],
+            "the baseline's": by_mean[0],
+            "the bag's MSE over rows `[::2]` alone": score(by_bag[::2], y[::2], X[::2, 0]),
+        }
+
     worked = score(*np.array([[58, 68, 43, 60], [50, 80, 40, 60], [90, 80, 120, 30]]))
     steps = (
-        "on five folds, with `seed=0`, that hold out what will be new when the model is used. "
+        "The bag is the report's, with its ten members and its seed, and each MSE is over the "
+        "held-out predictions of all five folds together. "
         "Try your MSE on four made-up charges with odometers of 90, 80, 120 and 30: real times "
         f"of [50, 80, 40, 60] and predictions of [58, 68, 43, 60] should score {worked:.4g}."
     )
     return cl.Exercise(
         name="new_van_mse",
         reference=reference,
+        exact=True,
+        working=working,
         section="Lesson 15: Out-of-bag error",
-        clues={
-            "bag": f"It scores the report's bag, with its ten members and its seed, {steps}",
-            "baseline": f"It scores `cl.RegressionTree(max_depth=0)` {steps}",
-        },
+        clues={"": steps},
         mistakes=[
             cl.Mistake(
                 out_of_bag,

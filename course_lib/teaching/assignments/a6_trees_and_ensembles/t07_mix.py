@@ -127,17 +127,28 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def default_folds() -> Any:
         return best(held_out(cl.RegressionTree, 10), held_out(cl.Linear, 10))
 
+    def working() -> Any:
+        by_tree, by_line = held_out(cl.RegressionTree), held_out(cl.Linear)
+        return {
+            "the first fold's first test rows": next(iter(cl.KFold(5).split(X)))[1][:3],
+            "`by_tree[:3]`": (y - by_tree)[:3],
+            "`by_line[:3]`": (y - by_line)[:3],
+            "`errors[-1]`, where the tree has all the weight": score(by_tree),
+            "`errors[-2]`": score(0.95 * by_tree + 0.05 * by_line),
+        }
+
     steps = (
         "Only `by_tree` and `by_line` should differ from the report's: they are the held-out "
-        "predictions of `cl.RegressionTree()` and `cl.Linear()`, with no settings, for all the "
-        "trips, by `cl.KFold(5, seed=0)`. Keep the lines that follow as they are."
+        "predictions of `cl.RegressionTree()` and `cl.Linear()`."
     )
     return cl.Exercise(
         name="mix",
         reference=reference,
+        exact=True,
+        working=working,
         section="Lesson 15: Learning the weights",
         clues={
-            "tree weight": f"It is the tree's share, from 0 to 1, in the best mixture. {steps}",
+            "tree weight": "It is the tree's share, from 0 to 1, in the best mixture.",
             "mse": f"It is the lowest of the 21 `errors`, scored as the report scores them. {steps}",
         },
         mistakes=[

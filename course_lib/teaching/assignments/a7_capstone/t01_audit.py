@@ -58,7 +58,7 @@ new sites too. Add cells of your own to explore, and leave `log` itself unchange
 |---|---|
 | `"dropped"` | how many rows of `log` you drop, for any reason |
 | `"sites"` | how many different sites are left |
-| `"baseline_rmse"` | the cross-validated RMSE at new sites of predicting the training rows' mean `minutes`. Split the rows that are left, in their order, with `cl.GroupKFold(5, seed=0)` |
+| `"baseline_rmse"` | the cross-validated RMSE at new sites of predicting the training rows' mean `minutes`. Split the rows that are left, in their order, with `cl.GroupKFold(5, seed=0)`, and take one RMSE of all the folds' errors |
 | `"leak"` | the name of the column, other than `minutes`, that cannot be known when quoting |
 """
 
@@ -126,10 +126,14 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     timed, went_ahead = log["minutes"].notna(), log["minutes"] != 0
     complete = log.notna().all(axis=1)
 
-    def report(rows: Any) -> Any:
+    def by_fold(rows: Any) -> Any:
         y, sites = log["minutes"][rows & wanted].to_numpy(), log["site"][rows & wanted].to_numpy()
         folds = cl.GroupKFold(5).split(sites, groups=sites)
-        misses = np.concatenate([y[test] - np.nanmean(y[train]) for train, test in folds])
+        return y, sites, [(test, np.nanmean(y[train])) for train, test in folds]
+
+    def report(rows: Any) -> Any:
+        y, sites, folds = by_fold(rows)
+        misses = np.concatenate([y[test] - mean for test, mean in folds])
         return {
             "dropped": len(log) - len(y),
             "sites": len(set(sites)),
@@ -159,6 +163,20 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def gave_the_sd() -> Any:
         return reference() | {"baseline_rmse": log["minutes"][timed & went_ahead & wanted].std()}
 
+    def working() -> Any:
+        # A count of the rows that stay would give "dropped" away.
+        y, sites, folds = by_fold(timed & went_ahead)
+        test, mean = folds[0]
+        steps = {"the first rows with no real time": np.flatnonzero(~(timed & went_ahead))[:4]}
+        if form.private:
+            steps["rows of `log` that are given-up work, timed or not"] = np.sum(~wanted)
+        return steps | {
+            "the mean `minutes` of the rows that stay": y.mean(),
+            "the first fold's first test site": sites[test[0]],
+            "that fold's prediction": mean,
+            "that fold's RMSE": np.mean((y[test] - mean) ** 2) ** 0.5,
+        }
+
     kept = "A row stays if it has a real time, even with a gap in a predictor."
     if form.private:
         kept += (
@@ -168,6 +186,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     return cl.Exercise(
         name="audit",
         reference=reference,
+        exact=True,
+        working=working,
         section="Lesson 17: Read it, and count what you drop",
         clues={
             "dropped": f"It is the number of rows in `log`, minus the number that stay. {kept}",

@@ -128,9 +128,6 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
     real = new["minutes"].to_numpy()
     new = new.drop(columns="minutes").assign(wages=np.nan).copy()
 
-    def probe(answer: Any, rng: np.random.Generator) -> Any:
-        return np.ravel(answer(past.copy(), new.copy()))
-
     def wanted(minutes: Any, new: Any) -> Any:
         if form.wanted == "price":
             return minutes * (0.4 + 0.2 * (new["hour"].to_numpy() > 17))
@@ -141,6 +138,33 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
         if form.wanted == "pair":
             return minutes / (1 + (new["days_since_clean"].to_numpy() >= 6))
         return minutes
+
+    def probe(answer: Any, rng: np.random.Generator) -> Any:
+        from course_lib.teaching.experiments import Method
+
+        method = Method(answer, past, new)
+        if fault := method.fault_of_form():
+            return fault
+        timed = past[past["minutes"] > 0]
+
+        def in_minutes(predicted: Any) -> Any:
+            nothing, one = (wanted(np.full(len(new), minutes), new) for minutes in (0.0, 1.0))
+            return (predicted - nothing) / (one - nothing)
+
+        def strays(column: str) -> Any:
+            made = new.assign(minutes=in_minutes(method.result)).groupby(column)["minutes"].mean()
+            return abs(made - timed.groupby(column)["minutes"].mean()).max() > 32
+
+        def experiment() -> Any:
+            if method.moves_with(method.shuffled("wages", timed.index, rng), 15, in_minutes):
+                return "leak"
+            if method.moves_with(timed, 15, in_minutes):
+                return "rows"
+            alike = in_minutes(method.after(timed.assign(minutes=150.0)))
+            return "quantity" if abs(alike - 150).max() > 15 else ""
+
+        # A good method follows the means of `past`, and is not run again.
+        return method.report(experiment if any(map(strays, ["hour", "days_since_clean"])) else None)
 
     def minutes_by(model: Any, past: Any, new: Any, end: int = 7) -> Any:
         timed = past[past["minutes"] > 0]
@@ -167,6 +191,21 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
     def used_the_wages(past: Any, new: Any) -> Any:
         return wanted(minutes_by(cl.Linear(), past, new, end=8), new)
 
+    def kept_the_cancelled(past: Any, new: Any) -> Any:
+        rows = past.fillna({"minutes": 0})
+        fitted = cl.Prepared(cl.Linear()).fit(rows.iloc[:, 1:7], rows["minutes"])
+        return wanted(fitted.predict(new.iloc[:, 1:7]), new)
+
+    def in_other_units(past: Any, new: Any) -> Any:
+        return wanted(minutes_by(cl.Linear(), past, new) / 60, new)
+
+    def half_an_hour_out(past: Any, new: Any) -> Any:
+        none = np.zeros(len(new))
+        return reference(past, new) + wanted(none + 30, new) - wanted(none, new)
+
+    def out_of_order(past: Any, new: Any) -> Any:
+        return wanted(np.sort(minutes_by(cl.Linear(), past, new)), new)
+
     @cache
     def limits() -> Any:
         mean = np.full(len(new), past["minutes"][past["minutes"] > 0].mean())
@@ -178,35 +217,52 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
             "reaching 80% of the bag's MSE": 0.8 * bag,
         }
 
-    def marks_reached(predicted: Any) -> Any:
+    def marks_reached(report: Any) -> Any:
+        predicted = report["answer"]
         error = cl.mse(wanted(real, new), predicted)
         if form.private:
             centred = abs(np.mean(predicted) - real.mean()) < 6
             if centred and cl.mse(real, predicted) < min(np.var(real) / 2, error):
                 return dict.fromkeys(limits(), "the minutes themselves")
-        return {mark: bool(error <= limit) for mark, limit in limits().items()}
+        worse = error > 2 * limits()["reaching half of the baseline's MSE"]
+        miss = f"not made: {report['fault'] or 'worse than the baseline' * bool(worse)}"
+        return {mark: "made" if error <= limit else miss for mark, limit in limits().items()}
 
+    quantity = "its minutes"
+    if form.private:
+        quantity = WANTED[form.wanted].replace("*", "")
     checks = (
         "Learn from `past` and not from `log`, from the timed visits that went ahead, and from "
         "no column that is blank when quoting."
     )
     if form.private:
-        checks += (
-            " Convert a few predicted minutes by hand, to check that you return "
-            f"{WANTED[form.wanted].replace('*', '')}."
-        )
+        checks += f" Convert a few predicted minutes by hand, to check that you return {quantity}."
+    improving = (
+        f"Check the method first. {checks} Then plot your held-out errors against each column, "
+        "and against floor and weather together, to see what the model still misses."
+    )
+    converting = (
+        "Try your function with every `minutes` in `past` set to 150. Each visit in `new` should "
+        "then be taken to last 150 minutes, and your results do not all fit that. For each "
+        f"visit, learn from `past` and return {quantity}."
+    )
     return cl.Exercise(
         name="predict_minutes",
         reference=reference,
         probe=probe,
         properties=marks_reached,
         section="Lesson 17: Choose among a few candidates",
+        findings={
+            "length": "`predict_minutes` does not give one prediction for each row of `new`. "
+            "Drop no row of `new`: fill its gaps instead, as `cl.Prepared` does.",
+            "blank": "Some predictions are blank, NaN or infinite. `new` has gaps in its "
+            "predictors, and each row needs a number all the same.",
+        },
         clues={
-            "": "Return one number for each row of `new`, in order: drop no row, and leave no "
-            "prediction blank or NaN.",
-            "reaching 80% of the bag's MSE": f"Check the method first. {checks} Then plot your "
-            "held-out errors against each column, and against floor and weather together, to see "
-            "what the model still misses.",
+            "": "Return one number for each row of `new`, in order.",
+            "reaching half of the baseline's MSE": f"It does not halve that MSE. {improving}",
+            "reaching 90% of the bag's MSE": improving,
+            "reaching 80% of the bag's MSE": f"It earns the first two marks. {improving}",
         },
         mistakes=[
             cl.Mistake(
@@ -217,10 +273,24 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 used_the_wages,
-                f"Your MSE is more than half of the baseline's. Check each step. {checks} Then try "
-                "the function on held-out sites of `log`, with any such column blank, and compare "
-                "its predictions with the real values.",
+                "Your method learns from `wages`: its predictions move when that column of `past` "
+                "is shuffled. Wages are known only after a visit, and are blank in `new`. Leave "
+                "the column out.",
                 section="Lesson 17: Say what you want to predict",
+            ),
+            cl.Mistake(
+                kept_the_cancelled,
+                "Your method learns from cancelled or untimed visits: its predictions move when "
+                "those rows are taken out of `past`. Fit only to rows whose `minutes` is above 0.",
+                section="Lesson 17: Read it, and count what you drop",
+            ),
+            cl.Mistake(in_other_units, converting),
+            cl.Mistake(half_an_hour_out, converting),
+            cl.Mistake(
+                out_of_order,
+                "Your MSE is above the baseline's, so these predictions are worse than one mean "
+                "for all. Check that they are in the order of the rows of `new`, and that its "
+                f"columns are prepared as those of `past` were. {checks}",
             ),
         ],
     )

@@ -106,19 +106,22 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             return losses[pounds > 60].mean()
         return losses.mean()
 
-    def score(k: int, leaks: bool, weights: Any) -> Any:
-        p = np.zeros(len(y))
-        for train, test in folds:
-            seen = np.arange(len(y)) if leaks else train
-            strength = abs((y[seen] - y[seen].mean()) @ X[seen]) / X[seen].std(axis=0)
-            best = X[:, np.sort(np.argsort(-strength)[:k])]
-            model = LogisticRegression(class_weight=weights).fit(best[train], y[train])
-            p[test] = model.predict_proba(best[test])[:, 1]
-        return mean_loss(y, p, value)
+    def columns(k: int, seen: Any) -> Any:
+        strength = abs((y[seen] - y[seen].mean()) @ X[seen]) / X[seen].std(axis=0)
+        return np.sort(np.argsort(-strength)[:k])
 
     @cache
+    def probabilities(k: int, leaks: bool, weights: Any) -> Any:
+        p = np.zeros(len(y))
+        for train, test in folds:
+            best = X[:, columns(k, np.arange(len(y)) if leaks else train)]
+            model = LogisticRegression(class_weight=weights).fit(best[train], y[train])
+            p[test] = model.predict_proba(best[test])[:, 1]
+        return p
+
     def scores(leaks: bool, weights: Any) -> Any:
-        return {"few": score(3, leaks, weights), "many": score(12, leaks, weights)}
+        few, many = (mean_loss(y, probabilities(k, leaks, weights), value) for k in (3, 12))
+        return {"few": few, "many": many}
 
     def reference() -> Any:
         return scores(False, None)
@@ -132,19 +135,34 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def still_rebalanced() -> Any:
         return scores(False, "balanced")
 
+    def working() -> Any:
+        (train, test), few = folds[0], probabilities(3, False, None)
+        return {
+            "rows given to `cross_val_predict`": len(y),
+            "the first fold's first test rows": test[:3],
+            "the 3 columns kept in that fold": columns(3, train),
+            "row 0's probability of failing with 3 columns": few[0],
+            "with 12": probabilities(12, False, None)[0],
+            "the score with 3, on the first 100 rows alone": mean_loss(
+                y[:100], few[:100], value[:100]
+            ),
+        }
+
     worked = mean_loss(*np.array([[1, 0, 0], [0.6, 0.2, 0.7], [100, 20, 80]]))
     steps = (
-        "columns, with her folds, on all 200 addresses. No step may learn from held-out rows, "
-        "the probabilities of failing (column 1) should average to about the share that failed, "
-        "and nothing else changes. Try your score on three made-up parcels worth £100, £20 and "
+        "No step may learn from held-out rows, the probabilities of failing (column 1) should "
+        "average to about the share that failed, and no other step is added or changed. "
+        "Try your score on three made-up parcels worth £100, £20 and "
         "£80, of which only the first failed: probabilities of [0.6, 0.2, 0.7] should score "
         f"{worked:.4g}."
     )
     return cl.Exercise(
         name="mended",
         reference=reference,
+        exact=True,
+        working=working,
         section="Lesson 18: One object for all the steps",
-        clues={"few": f"It scores the model of 3 {steps}", "many": f"It scores that of 12 {steps}"},
+        clues={"": steps},
         mistakes=[
             cl.Mistake(
                 unchanged,

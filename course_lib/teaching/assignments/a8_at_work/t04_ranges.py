@@ -135,9 +135,21 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def calibrated_on_later() -> Any:
         return with_q(np.sort(new)[int(np.ceil((len(new) + 1) * level)) - 1])
 
+    def working() -> Any:
+        return {
+            "the mean score in `calibration`": old.mean(),
+            "its three smallest scores": old[:3],
+            "k": place + 1,
+            "the first scores in `later`": new[:3],
+            "rounds in range, of the first 100 in `later`": np.sum(new[:100] <= old[place]),
+            "rounds in `later` that count as long": np.sum(second[0] > 300),
+        }
+
     return cl.Exercise(
         name="ranges",
         reference=reference,
+        exact=True,
+        working=working,
         section="Lesson 21: Let held-out errors set the margin",
         clues={
             "q": f"A round's score is {SHAPES[form.shape][1]}. Sort the scores of the n rounds in "

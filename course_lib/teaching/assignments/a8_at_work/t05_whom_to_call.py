@@ -130,7 +130,21 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
     new = parcels.iloc[4000:].drop(columns="failed").assign(visits=np.nan).reset_index(drop=True)
 
     def probe(answer: Any, rng: np.random.Generator) -> Any:
-        return np.ravel(answer(past.copy(), new.copy()))
+        from course_lib.teaching.experiments import Method
+
+        method = Method(answer, past, new)
+        if fault := method.fault_of_form():
+            return fault
+        if not np.isin(method.result, [0, 1]).all():
+            return "not decisions"
+
+        def experiment() -> Any:
+            return "leak" * method.moves_with(method.shuffled("visits", past.index, rng), 0.25)
+
+        # A good method calls far more often after earlier failures, and is not run again.
+        calls, earlier = method.result, new["earlier_failures"].to_numpy()
+        is_alert = calls[earlier > 1].mean() - calls[earlier == 0].mean() > 0.25
+        return method.report(None if is_alert else experiment)
 
     def failure_costs(new: Any) -> Any:
         if form.costly == "goods":
@@ -143,21 +157,21 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
             return 30 - 26 * (new["distance_km"].to_numpy() > 15)
         return 4 + 26 * (new["value"].to_numpy() > 60)
 
-    def logistic(known: Any, failed: Any, unknown: Any, weights: Any = None) -> Any:
+    def logistic(known: Any, failed: Any, unknown: Any) -> Any:
         from sklearn.linear_model import LogisticRegression
 
         mean, sd = known.mean(axis=0), known.std(axis=0) + 1e-9
-        model = LogisticRegression(class_weight=weights).fit((known - mean) / sd, failed == "yes")
+        model = LogisticRegression().fit((known - mean) / sd, failed == "yes")
         return model.predict_proba((unknown - mean) / sd)[:, 1]
 
-    def shaped_risk(past: Any, new: Any, weights: Any = None) -> Any:
+    def shaped_risk(past: Any, new: Any) -> Any:
         def table(rows: Any) -> Any:
             hour, notice = rows[["hour"]].to_numpy(), rows[["notice_days"]].to_numpy()
             zone = rows[["zone"]].to_numpy(dtype=str) == np.array(["city", "suburb", "village"])
             steps = np.c_[hour == np.arange(9, 21), notice < np.arange(1, 5)]
             return np.c_[rows["earlier_failures"].fillna(1), steps, zone * np.sign(hour - 14)]
 
-        return logistic(table(past), past["failed"], table(new), weights)
+        return logistic(table(past), past["failed"], table(new))
 
     def plain_risk(past: Any, new: Any, end: int = 9) -> Any:
         prepare = cl.Prepared(cl.Polynomial(0)).fit(past.iloc[:, 1:end], np.zeros(len(past)))
@@ -173,11 +187,36 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
     def cut_at_a_half(past: Any, new: Any) -> Any:
         return shaped_risk(past, new) > 0.5
 
-    def rebalanced(past: Any, new: Any) -> Any:
-        return shaped_risk(past, new, "balanced") > 2 / failure_costs(new)
+    # A mistake's message goes only with its marks, so some come in two strengths.
+    def risk_tenfold(past: Any, new: Any) -> Any:
+        return 10 * shaped_risk(past, new) > 2 / failure_costs(new)
+
+    def risk_fourfold(past: Any, new: Any) -> Any:
+        return 4 * shaped_risk(past, new) > 2 / failure_costs(new)
+
+    def risk_shrunk(past: Any, new: Any) -> Any:
+        return shaped_risk(past, new) / 6 > 2 / failure_costs(new)
 
     def plain_model(past: Any, new: Any) -> Any:
         return plain_risk(past, new) > 2 / failure_costs(new)
+
+    def wrong_way_round(past: Any, new: Any) -> Any:
+        return shaped_risk(past, new) < 2 / failure_costs(new)
+
+    def costs_swapped(past: Any, new: Any) -> Any:
+        return shaped_risk(past, new) > 2 / (34 - failure_costs(new))
+
+    def one_threshold(past: Any, new: Any) -> Any:
+        return shaped_risk(past, new) > 0.08
+
+    def one_low_threshold(past: Any, new: Any) -> Any:
+        return shaped_risk(past, new) > 0.02
+
+    def calls_nobody(past: Any, new: Any) -> Any:
+        return shaped_risk(past, new) > 2
+
+    def out_of_order(past: Any, new: Any) -> Any:
+        return shaped_risk(past, new)[::-1] > 2 / failure_costs(new)
 
     def saving(calls: Any, failure: Any) -> Any:
         """As a share of what is possible."""
@@ -188,20 +227,31 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
         )
         return (baseline - cost) / (baseline - ideal)
 
-    def marks_reached(decisions: Any) -> Any:
-        if len(decisions) != len(new) or not set(decisions) <= {True, False}:
-            raise ValueError("These are not decisions.")
-        calls, failure = np.array(decisions, dtype=bool), failure_costs(new)
+    def kind_of_miss(calls: Any, failure: Any) -> Any:
+        """What sets these calls apart from the ideal's."""
+        ideal, dear = truth * failure > 2, failure == 30
+        ratio = calls.sum() / ideal.sum()
+        if ratio < 0.05:
+            return "no calls"
+        if not calls.all() and truth[calls].mean() < 0.6 * truth[~calls].mean():
+            return "the safe parcels"
+        lean, due = (called[dear].mean() - called[~dear].mean() for called in (calls, ideal))
+        if lean < -0.35 * due:
+            return "the cheap parcels"
+        if lean < 0.35 * due and calls.mean() < 0.9:
+            return "few calls, whatever the cost" if ratio < 0.6 else "whatever the cost"
+        if not 0.6 <= ratio < 1.4:
+            return "few calls" if ratio < 1 else "many calls"
+        return "worse than the baseline" if saving(calls, failure) < 0 else "missed"
+
+    def marks_reached(report: Any) -> Any:
+        calls, failure = np.array(report["answer"], dtype=bool), failure_costs(new)
         marks = {f"making {least:.0%} of the possible saving": least for least in (0.1, 0.5, 0.75)}
         saved = saving(calls, failure)
         if form.private:  # noqa: SIM102
             if saved < 0.1 and saving(calls, np.where(new["value"] > 60, 30, 4)) > 0.5:
                 return dict.fromkeys(marks, "decisions for other costs")
-        # The number of calls, beside the ideal's, says what kind of miss this is.
-        ratio = calls.sum() / np.sum(truth * failure > 2)
-        miss = ["no calls", "few calls", "missed", "many calls"][
-            np.digitize(ratio, [0.05, 0.6, 1.4])
-        ]
+        miss = f"not made: {report['fault'] or kind_of_miss(calls, failure)}"
         return {mark: "made" if saved >= least else miss for mark, least in marks.items()}
 
     rule = (
@@ -224,6 +274,14 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
         probe=probe,
         properties=marks_reached,
         section="Lesson 18: Boosting",
+        findings={
+            "length": "`whom_to_call` does not give one decision for each row of `new`. Drop no "
+            "row of `new`: fill its gaps instead.",
+            "blank": "Some decisions are blank, or are not True or False. Each row of `new` needs "
+            "one, even if it has gaps.",
+            "not decisions": "`whom_to_call` gives other numbers, such as probabilities, and "
+            f"should give True or False. {rule}",
+        },
         clues={
             "": "Return True or False for each row of `new`, in order, and drop no row.",
             **{f"making {least}% of the possible saving": checks for least in (10, 50, 75)},
@@ -231,24 +289,61 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
         mistakes=[
             cl.Mistake(
                 used_the_visits,
-                "You call almost nobody. That happens when a model needs a column that is known only "
-                f"after the delivery, or when the threshold is far too high. {rule} {chances}",
+                "Your method learns from `visits`: its decisions change when that column of `past` "
+                "is shuffled. It is known only after the delivery, and is blank in `new`. Leave "
+                "the column out.",
                 section="Lesson 17: Say what you want to predict",
             ),
             cl.Mistake(
                 cut_at_a_half,
-                "You call far fewer customers than would be cheapest, as a cut at 0.5, which "
-                f"`predict` makes, would. {rule} {chances}",
+                "You call far too few customers, and about as often where a failure costs £4 as "
+                f"where it costs £30. A cut at 0.5, which `predict` makes, does that. {rule}",
                 section="Lesson 20: Two mistakes, two costs",
+            ),
+            *(
+                cl.Mistake(
+                    mistake,
+                    "You call about as often where a failure costs £4 as where it costs £30. Each "
+                    f"parcel needs the threshold for its own cost. {rule}",
+                    section="Lesson 20: Two mistakes, two costs",
+                )
+                for mistake in (one_low_threshold, one_threshold)
+            ),
+            cl.Mistake(
+                costs_swapped,
+                "You call more often where a failure costs £4 than where it costs £30, which is "
+                f"the wrong way round. {rule}",
+                section="Lesson 20: Two mistakes, two costs",
+            ),
+            cl.Mistake(
+                wrong_way_round,
+                "The parcels that you call are less likely to fail than those that you do not. "
+                "Check the direction of your comparison, and that the probability is that of "
+                '`"yes"`, which is column 1 of `predict_proba`.',
+                section="Lesson 20: Two mistakes, two costs",
+            ),
+            cl.Mistake(calls_nobody, f"You call almost nobody. {rule} {chances}"),
+            cl.Mistake(
+                out_of_order,
+                "You call about as many customers as the ideal does, but your decisions cost more "
+                "than the baseline's, so the probabilities pick the wrong parcels. Check that they "
+                f"are in the order of the rows of `new`. {model}",
             ),
             cl.Mistake(
                 plain_model,
                 f"You make less than 75% of the possible saving. {checks}",
             ),
             cl.Mistake(
-                rebalanced,
-                f"You call far more customers than would be cheapest. {rule} {chances}",
-                section="Lesson 20: Can we trust the probabilities?",
+                risk_shrunk,
+                f"You call far fewer customers than would be cheapest. {rule} {chances}",
+            ),
+            *(
+                cl.Mistake(
+                    mistake,
+                    f"You call far more customers than would be cheapest. {rule} {chances}",
+                    section="Lesson 20: Can we trust the probabilities?",
+                )
+                for mistake in (risk_tenfold, risk_fourfold)
             ),
         ],
     )
