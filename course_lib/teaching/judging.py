@@ -184,7 +184,9 @@ def _wrong_value(
             wrong = [label for label in wrong if label not in spoilt]
     message = ""
     if wrong or not made:
-        message = _lines(difference(exercise, got, expected, wrong)[0], _working(exercise))
+        message = difference(exercise, got, expected, wrong)[0]
+        if not wrong or numbers_in([expected[label] for label in wrong]):
+            message = _lines(message, _working(exercise))
     if made:
         return _diagnosed(exercise, made, credit, message)
     return Verdict(Outcome.WRONG, credit, message, None, exercise.section)

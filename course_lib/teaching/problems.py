@@ -39,6 +39,9 @@ ADVICE = {
     r"'numpy.ndarray' object has no attribute 'append'": (
         "An array cannot grow. Turn it into a list first, with `list(...)`."
     ),
+    r"'numpy.ndarray' object has no attribute": (
+        "This is a NumPy array, which lacks the methods of lists and of pandas."
+    ),
     r"(operand type|between instances of).*'CrossValidation'": (
         "`cross_validate` gives a whole result. Its error is `.mse`."
     ),

@@ -49,6 +49,34 @@ def test_a_value_is_not_called_half_by_chance():
     assert "half" not in check(SCORES, {"train": 8.74123456, "test": 22.0}).message
 
 
+def test_no_relation_is_read_into_0_and_1():
+    slope = Exercise(name="slope", reference=lambda: 1.0, section="")
+    assert check(slope, 0.0).message == "`slope` is 0, which is not right."
+
+
+def test_right_numbers_with_a_wrong_choice_get_no_working():
+    task = replace(SCORES, reference=lambda: {"mse": 2.5, "keep": "small"}, mistakes=())
+    assert "rows fitted" not in check(task, {"mse": 2.5, "keep": "large"}).message
+    assert "rows fitted" in check(task, {"mse": 3.1, "keep": "large"}).message
+
+
+def test_the_steps_shown_are_not_the_arguments_again():
+    def gap(pair):
+        first, second = pair
+        sizes = np.abs(first - second)
+        return sizes.mean()
+
+    task = Exercise(
+        name="gap",
+        reference=gap,
+        probe=lambda f, rng: [f(tuple(rng.normal(size=(2, n)))) for n in (7, 9)],
+        examples=["(np.array([1.0, 5]), np.array([2.0, 2]))"],
+        section="",
+    )
+    detail = check(task, lambda pair: np.cos(gap(pair))).detail
+    assert detail.endswith("On the way to the right result, `sizes` is [1, 3].")
+
+
 def blend(y, a, b, w):
     return float(np.mean(y - (w * a + (1 - w) * b)))
 

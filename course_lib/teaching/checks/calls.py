@@ -99,12 +99,16 @@ def steps_of(reference: Function, call: Call) -> dict[str, list[Any]]:
     """The numbers that the reference names on its way: in a loop, those of each round."""
     history: dict[str, list[Any]] = {}
     latest: dict[str, Any] = {}
+    given: list[Any] = []
 
     def watch(frame: FrameType, event: str, argument: Any) -> Any:
         if frame.f_code is not reference.__code__:
             return None
+        if event == "call":  # An argument's pieces are no steps, whatever they are then called.
+            given.extend(leaves(tuple(map(frame.f_locals.get, call.arguments))))
         for name, value in frame.f_locals.items():
-            if name not in call.arguments and _is_numbers(value):
+            is_given = name in call.arguments or any(value is piece for piece in given)
+            if not is_given and _is_numbers(value):
                 rounds = history.setdefault(name, [])
                 if latest.get(name) is value:  # It is being filled in, so only the end matters.
                     rounds.pop()
@@ -120,6 +124,21 @@ def steps_of(reference: Function, call: Call) -> dict[str, list[Any]]:
         for name, rounds in history.items()
         if len(rounds) <= MOST_ROUNDS and (len(rounds) > 1 or rounds[0] not in known)
     }
+
+
+def is_branch(value: Any) -> bool:
+    """A list of numbers counts as one leaf, like an array."""
+    if isinstance(value, list):
+        return not all(isinstance(item, int | float) for item in value)
+    return isinstance(value, tuple)
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, dict) or is_branch(value):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from leaves(item)
+    else:
+        yield value
 
 
 def _is_numbers(value: Any) -> bool:

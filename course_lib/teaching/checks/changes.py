@@ -37,7 +37,7 @@ _OF_NUMBERS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "hundredth": (lambda x: x / 100, "is a hundredth of the right one."),
     "doubled": (lambda x: 2 * x, "is twice the right one."),
     "halved": (lambda x: x / 2, "is half the right one."),
-    "complement": (lambda x: 1 - x, "is 1 minus the right one: the other side's share."),
+    "complement": (lambda x: 1 - x, "is 1 minus the right one."),
     "reciprocal": (lambda x: 1 / x, "is 1 divided by the right one. Is a fraction upside down?"),
     "one_too_high": (lambda x: x + 1, "is too high by exactly 1."),
     "one_too_low": (lambda x: x - 1, "is too low by exactly 1."),

@@ -36,6 +36,7 @@ Ask = Callable[[Trial], Any]
 Tried = Sequence[tuple[Any, Call]]  # what the answer gave for each call
 _PLACES = ("first", "second", "third", "fourth")
 _ONE_VALUE_WRONG = "one_value_wrong"
+_VAGUE = (_ONE_VALUE_WRONG, "not_finite", "off_by_one", "wrong_operator", "wrong_sign")
 _ROOM = 12  # values of an example's result
 
 
@@ -47,7 +48,7 @@ class Diagnosis:
 
     @property
     def has_cause(self) -> bool:
-        return self.finding is not None and self.finding.name != _ONE_VALUE_WRONG
+        return self.finding is not None and self.finding.name not in _VAGUE
 
 
 def diagnose(exercise: Exercise, seed: int | str, ask: Ask, agree: Agree) -> Diagnosis:
@@ -177,8 +178,8 @@ def _explained(exercise: Exercise, tried: Tried, agree: Agree) -> Finding | None
     if change := simple_change(results, calls, agree):
         return Finding(change.name, f"The result of {subject} {change.words}")
     if not all(map(is_finite, results)) and all(is_finite(call.expected) for call in calls):
-        causes = "a division by 0, the mean of no rows, a negative's root or a missing value"
-        return Finding("not_finite", f"{subject} gives NaN or infinity, as comes of {causes}.")
+        words = "gives NaN or infinity, where the right result has none"
+        return Finding("not_finite", f"{subject} {words}. Print each step, to find the first.")
     if any(kind(got) == kind(True) != kind(call.expected) for got, call in tried):
         words = f"{subject} gives True or False, as a comparison does, and should give"
         return Finding("comparison", f"{words} {kind(calls[0].expected)}.")

@@ -88,6 +88,8 @@ def _change_of_value(got: Any, expected: Any) -> str:
     """A lone count or choice is half of, or one more than, many another by chance."""
     if not isinstance(expected, float | list) or not numbers_in(expected) or not is_finite(got):
         return ""
+    if got in (0, 1) or expected in (0, 1):  # So are these.
+        return ""
     # Tighter than the leeway for a right value, so that chance seldom passes for a relation.
     is_close = partial(same, tolerance=2e-3 if looks_typed(got) else 1e-6)
     change = simple_change([got], [Call({}, expected)], is_close)

@@ -6,7 +6,7 @@ same sign, so ties, gaps, labels and row numbers still mean what they meant.
 
 import itertools
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -20,6 +20,8 @@ from course_lib.teaching.checks.calls import (
     Function,
     OnePass,
     arguments_of,
+    is_branch,
+    leaves,
     patiently,
     result_of,
     steps_of,
@@ -97,7 +99,7 @@ def _with_few_rows(arguments: Arguments, rows: int, rng: np.random.Generator) ->
             return False
         return len(set(leaf) & set(range(longest))) == len(leaf) < longest
 
-    tables = [leaf for leaf in _leaves(arguments) if np.ndim(leaf) and not is_row_numbers(leaf)]
+    tables = [leaf for leaf in leaves(arguments) if np.ndim(leaf) and not is_row_numbers(leaf)]
     counts = {length: max(rows // 2, 2) for table in tables for length in np.shape(table)}
     for place, length in enumerate(sorted({len(table) for table in tables}, reverse=True)):
         counts[length] = max(rows - place, 2)
@@ -140,7 +142,7 @@ def _with_small_numbers(few: Arguments, pattern: Arguments, rng: np.random.Gener
     scales: dict[tuple[str, bool], list[float]] = {}
     is_share = {name: _is_share(value) for name, value in pattern.items()}
     for name, value in few.items():
-        for leaf in filter(scale_of, _leaves(value)):
+        for leaf in filter(scale_of, leaves(value)):
             scales.setdefault((scale_of(leaf), is_share[name]), []).extend(np.ravel(leaf))
     ladders = {key: ladder(np.array(values), key[1]) for key, values in scales.items()}
 
@@ -156,8 +158,8 @@ def _with_small_numbers(few: Arguments, pattern: Arguments, rng: np.random.Gener
 
 
 def _is_share(value: Any) -> bool:
-    leaves = [np.asarray(leaf) for leaf in _leaves(value)]
-    return all(leaf.dtype.kind == "f" and ((leaf >= 0) & (leaf < 1)).all() for leaf in leaves)
+    arrays = [np.asarray(leaf) for leaf in leaves(value)]
+    return all(leaf.dtype.kind == "f" and ((leaf >= 0) & (leaf < 1)).all() for leaf in arrays)
 
 
 def _counts_still_fit(small: Arguments, pattern: Arguments) -> bool:
@@ -196,31 +198,16 @@ def _ranks_a_tie(reference: Function, call: Call) -> bool:
     return any(same(step[1:], step[:-1], 1e-9) for step in lists)
 
 
-def _is_branch(value: Any) -> bool:
-    """A list of numbers counts as one leaf, like an array."""
-    if isinstance(value, list):
-        return not all(isinstance(item, int | float) for item in value)
-    return isinstance(value, tuple)
-
-
-def _leaves(value: Any) -> Iterator[Any]:
-    if isinstance(value, dict) or _is_branch(value):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(item)
-    else:
-        yield value
-
-
 def _mapped(change: Callable[[Any], Any], value: Any) -> Any:
     if isinstance(value, dict):
         return {name: _mapped(change, item) for name, item in value.items()}
-    if not _is_branch(value):
+    if not is_branch(value):
         return change(value)
     items = [_mapped(change, item) for item in value]
     if isinstance(value, tuple):
         return tuple(items)
     # A split that has lost all its held-out rows goes, as do most items of a long list.
-    whole = [item for item in items if all(map(np.size, _leaves(item)))]
+    whole = [item for item in items if all(map(np.size, leaves(item)))]
     return type(value)(whole[:2] if len(whole) > max(ROWS) else whole)
 
 
@@ -228,13 +215,13 @@ def _can_be_typed(arguments: Arguments) -> bool:
     return not any(isinstance(value, dict) for value in arguments.values()) and all(
         isinstance(leaf, int | float | np.number | list | Estimator)
         or (isinstance(leaf, np.ndarray) and leaf.ndim and leaf.dtype.kind in "biufU")
-        for leaf in _leaves(arguments)
+        for leaf in leaves(arguments)
     )
 
 
 def _longest(arguments: Arguments) -> int:
-    return max((len(leaf) for leaf in _leaves(arguments) if np.ndim(leaf)), default=0)
+    return max((len(leaf) for leaf in leaves(arguments) if np.ndim(leaf)), default=0)
 
 
 def _size(arguments: Arguments) -> int:
-    return sum(map(np.size, _leaves(arguments)))
+    return sum(map(np.size, leaves(arguments)))
