@@ -6,7 +6,16 @@ import pytest
 from course_lib.teaching.checks.calls import record_calls
 from course_lib.teaching.checks.small_cases import small_cases
 from course_lib.teaching.judging import Outcome, check
-from tests.assignments.test_every_form import CODED, FAMILIES, FORMS, cells, exercise, seeds, task
+from tests.assignments.test_every_form import (
+    CODED,
+    FAMILIES,
+    FORMS,
+    cells,
+    exercise,
+    seeds,
+    task,
+    verdict_on,
+)
 from tests.assignments.test_every_probe import every_form_of, solution
 
 VALUES = [key for key in CODED if key < "a5" and not task(key, 0).example]
@@ -69,6 +78,47 @@ def test_each_part_of_a_value_has_a_clue_of_its_own(key, form):
     clues = [hidden.clue_for(label) for label in (parts if isinstance(parts, dict) else [""])]
     assert all(clues)
     assert len(set(clues)) == len(clues)
+
+
+@pytest.mark.parametrize("key", [key for key in CODED if key < "a5" and key not in VALUES])
+def test_every_function_has_a_clue(key):
+    for form in range(len(FORMS[key])):
+        assert exercise(key, form, seeds(form)[0]).clue_for("")
+
+
+@pytest.mark.parametrize(
+    ("key", "form", "step"),
+    [
+        ("a1-best_intercept", 1, "the mean of [14, 10, 3]"),
+        ("a1-gain", 0, "predict [6, 7, 14], for a test MSE of 7."),
+        ("a1-gain", 1, "predict [4.5, 4.5, 4.5], for a test MAE of 5.5."),
+        ("a2-learning_curve", 1, "predict [4.8, 7.1, 9.4, 11.7] for them, and score 1.9 "),
+        ("a2-learning_curve", 3, "baseline predicts 6 "),
+        ("a2-error_parts", 0, "predict [-3.7, 2.9, 13.9]"),
+        ("a2-error_parts", 1, "predict [1, 2.9, 8]"),
+        ("a3-out_of_fold", 0, "rows [0, 1, 3, 4], and predict [5.25, 5.25]"),
+        ("a3-out_of_fold", 2, "between 6 and 10"),
+        ("a3-out_of_fold", 6, "fitted to should be 2."),
+    ],
+)
+def test_a_clues_steps_are_those_worked_by_hand(key, form, step):
+    assert step in exercise(key, form, seeds(form)[0]).clue_for("")
+
+
+@every_form_of(["a2-upset_rate"])
+def test_the_boxes_that_the_clue_lists_are_the_solutions(key, form):
+    boxes = np.array(FAMILIES[key].module.PAIRS[FORMS[key][form].boxes])
+    for misses in np.random.default_rng(0).uniform(0, 2, (20, 2, 7)):
+        first, second = misses if FORMS[key][form].score == "MAE" else misses**2
+        upsets = (first - second)[boxes].sum(axis=1) * (first - second).sum() < 0
+        assert solution(key, form)(np.zeros(7), *misses, 2) == pytest.approx(upsets.mean())
+
+
+def test_the_sd_of_the_misses_does_not_pass_for_their_rmse():
+    # This student's misses have a mean so near 0 that the two agree to four figures.
+    source = cells("a4-oven", 0).solution_cell
+    source = source.replace("cl.rmse(y_test, predicted)", "np.std(y_test - predicted)")
+    assert verdict_on("a4-oven", 0, 7, source).mistake == "gave_sd"
 
 
 @every_form_of(["a3-stratified_split"])

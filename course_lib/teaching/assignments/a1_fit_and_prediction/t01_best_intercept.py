@@ -75,6 +75,8 @@ def visible(form: Form) -> Task:
 
 
 def hidden(form: Form, student_id: str) -> cl.Exercise:
+    from course_lib.teaching.plain import brief
+
     def left_over(slope: Any, x: Any, y: Any) -> Any:
         if form.aim == "larger":
             x, y = x[x >= np.mean(x)], y[x >= np.mean(x)]
@@ -119,6 +121,14 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "a falling line": answer(rng.uniform(-8, -4), *flats(20)),
         }
 
+    def clue() -> Any:
+        x, y = [3, 1, 8, 4, 5, 3], [9, 7, 30, 18, 13, 19]
+        left = brief(left_over(2.0, np.array(x), np.array(y)).tolist(), 12)
+        return (
+            "The intercept is a mean of what is left once the slope has done its part. With slope "
+            f"2, `x` = {x} and `y` = {y}, it is the mean of {left}."
+        )
+
     return cl.Exercise(
         name="best_intercept",
         reference=reference,
@@ -128,6 +138,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "2, np.array([3.0, 1, 8, 4, 5, 3]), np.array([9.0, 7, 30, 18, 13, 19])",
             "-0.5, np.array([5.0, 1, 2]), np.array([4.0, 9, 6])",
         ],
+        clues={"": clue()},
         mistakes=[
             cl.Mistake(
                 fitted_the_slope_too,

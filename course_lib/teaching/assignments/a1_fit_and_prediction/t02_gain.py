@@ -90,6 +90,8 @@ def visible(form: Form) -> Task:
 
 
 def hidden(form: Form, student_id: str) -> cl.Exercise:
+    from course_lib.teaching.plain import brief
+
     def model_misses(X_fit: Any, y_fit: Any, X: Any, y: Any) -> Any:
         # With fewer rows many fits are equally good, so feedback must not make up such a call.
         assert len(X_fit) > X_fit.shape[1]
@@ -154,6 +156,21 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ],
         }
 
+    def clue() -> Any:
+        X, y = [[0, 1], [1, 0], [2, 0], [4, 1]], [4, 3, 5, 12]
+        X_test, y_test = [[1, 1], [3, 0], [5, 1]], [7, 5, 18]
+        rows = [np.array(each) for each in (X, y, X_test, y_test)]
+        name = form.score
+        model, baseline = (
+            f"{brief((y_test - misses).tolist())}, for a test {name} of {brief(score(misses))}"
+            for misses in (model_misses(*rows), baseline_misses(*rows))
+        )
+        return (
+            f"Print your steps for training rows {X} with targets {y}, and test rows {X_test} "
+            f"with targets {y_test}. The model, which has an intercept, should predict {model}. "
+            f"The baseline should predict {baseline}."
+        )
+
     return cl.Exercise(
         name="gain",
         reference=reference,
@@ -167,6 +184,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "np.array([[0.0], [1], [2], [3], [4]]), np.array([2.0, 1, 6, 5, 11]), "
             "np.array([[1.0], [5]]), np.array([4.0, 10])",
         ],
+        clues={"": clue()},
         mistakes=[
             cl.Mistake(
                 baseline_saw_the_test_rows,

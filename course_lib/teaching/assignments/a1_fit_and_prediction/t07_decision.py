@@ -165,17 +165,22 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         }
 
     def working() -> Any:
+        correction = 2 * noise_sd(48) ** 2 * len(few.T) / 48
         steps = {
             "p of the small model and of the large": [len(few.T), len(many.T)],
-            "the small model's prediction for row 0": fitted(few, 48)[0],
-            "the large model's prediction for row 0": fitted(many, 48)[0],
+            "their predictions for row 0": [fitted(few, 48)[0], fitted(many, 48)[0]],
+            "as a trial, the training MSE of a line in area alone": rss(few[:, :2], 48) / 48,
         }
         if form.noise == "residuals":
             # In full, this σ would give the large model's estimate away.
-            steps["the divisor of its RSS in σ²"] = 48 - len(many.T)
+            steps["the divisor of the RSS in σ²"] = 48 - len(many.T)
             steps["σ, to the nearest 10 pounds"] = round(noise_sd(48), -1)
+            steps["the small model's correction, to the nearest 500"] = (
+                round(correction / 500) * 500
+            )
         else:
             steps["σ²"] = noise_sd(48) ** 2
+            steps["the small model's correction"] = correction
         return steps
 
     return cl.Exercise(

@@ -99,6 +99,8 @@ def visible(form: Form) -> Task:
 
 
 def hidden(form: Form, student_id: str) -> cl.Exercise:
+    from course_lib.teaching.plain import brief
+
     def used(n: Any, *columns: Any) -> Any:
         return [
             column[len(column) - n :] if form.end == "last" else column[:n] for column in columns
@@ -161,6 +163,23 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "degree 3": case(3, 45, 25, [10, 15, 25, 35]),
         }
 
+    def clue() -> Any:
+        targets = [2, 6, 4, 12, 11]
+        x, y = used(4, np.arange(5), np.array(targets))
+        line = brief(np.polyval(np.polyfit(x, y, 1), x).tolist())
+        (score,) = scores(1, (x, y), (x, y))
+        words = (
+            "Give the training scores and then the test scores, in the order of `sizes`. With "
+            f"`x` = [0, 1, 2, 3, 4], `y` = {targets} and n = 4, a line should be fitted to the "
+            f"targets {y.tolist()}, predict {line} for them, and score {brief(score)} there."
+        )
+        if form.score == "relative MSE":
+            words += (
+                f" Its baseline predicts {brief(y.mean())} for training and test rows alike, and "
+                "is scored on the same rows as the line."
+            )
+        return words
+
     return cl.Exercise(
         name="learning_curve",
         reference=reference,
@@ -174,6 +193,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "np.array([1, 1, 3, 5]), np.array([8, 8, 12, 22]), [4, 5]",
         ],
         section="Lesson 03: What more data changes",
+        clues={"": clue()},
         mistakes=[
             cl.Mistake(
                 scored_unused_rows,

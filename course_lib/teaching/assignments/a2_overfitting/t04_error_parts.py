@@ -136,6 +136,8 @@ def visible(form: Form) -> Task:
 
 
 def hidden(form: Form, student_id: str) -> cl.Exercise:
+    from course_lib.teaching.plain import brief
+
     def misses_of(degree: Any, training_sets: Any, grid: Any, truth: Any) -> Any:
         fits = []
         for x, y in training_sets:
@@ -195,6 +197,16 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         found = [case(1, 6, 9), case(2, 4, 12), case(3, 7, 5)]
         return {"bias²": [each[0] for each in found], "variance": [each[1] for each in found]}
 
+    def clue() -> Any:
+        x, y, grid = [2, 3, 4, 5], [1, 3, 4, 8], [0, 3, 8]
+        (predicted,) = misses_of(1, [(np.array(x), np.array(y))], np.array(grid), 0)
+        return (
+            f"At degree 1, a set with `x` = {x} and `y` = {y} should predict "
+            f"{brief(predicted.tolist())} on the grid {grid}. At each hour, the bias is the mean "
+            "of the sets' predictions minus the truth, and the variance is their mean squared "
+            "distance from that mean. Square the bias, and then average each over the grid."
+        )
+
     return cl.Exercise(
         name="error_parts",
         reference=reference,
@@ -207,11 +219,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "np.array([9, 6, 5, 2])), (np.arange(2, 7), np.array([4, 2, 7, 6, 11]))], "
             "np.array([0, 3, 8]), np.array([3, 4, 12])",
         ],
-        clues={
-            "": "At each hour of the grid, the bias is the mean of the sets' predictions minus "
-            "the truth, and the variance is their mean squared distance from that mean. Square "
-            "the bias, and then average each over the grid.",
-        },
+        clues={"": clue()},
         mistakes=[
             cl.Mistake(
                 unchanged,

@@ -19,6 +19,13 @@ BOXES = {
     "latest": "Leave out as few rows **from the start** as you must, so that the rest fill boxes of "
     "`size` rows exactly. Cut the rest, in order, into such boxes.",
 }
+# For feedback: the boxes of two that seven rows make.
+PAIRS = {
+    "cut": [[0, 1], [2, 3], [4, 5]],
+    "sliding": [[0, 1], [1, 2], [2, 3], [3, 4], [4, 5], [5, 6]],
+    "dealt": [[0, 3], [1, 4], [2, 5]],
+    "latest": [[1, 2], [3, 4], [5, 6]],
+}
 
 
 class Form(Choices):
@@ -190,7 +197,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         ],
         clues={
             "": f"Find the worse model once, by its {form.score} on every row. Then list each "
-            f"box's row numbers, and the two models' {form.score}s in it.",
+            f"box's row numbers, and the two models' {form.score}s in it. Seven rows with `size` "
+            f"2 should make the boxes {PAIRS[form.boxes]}, and the share is out of that many.",
         },
         mistakes=[
             cl.Mistake(

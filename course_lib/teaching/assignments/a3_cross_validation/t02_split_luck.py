@@ -189,6 +189,11 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             steps[f"test errors of degrees 2 and 4 for seed {seed}"] = [two[0], four[0]]
         if form.private:
             steps["that analyst's number"] = found[seed]
+            # One analyst cannot show a lost sign, or a degree that is always taken.
+            if form.report == "winner":
+                steps["analysts for whom degree 4 is lower"] = np.sum(found < errors()[0, 0])
+            else:
+                steps["numbers below 0"] = np.sum(found < 0)
             steps["sum of the twenty numbers"] = found.sum()
         else:
             steps["sum of degree 2's twenty test errors"] = found.sum()

@@ -27,6 +27,14 @@ LINE = {
     "hat": "np.array([[7, 4, 1, -2], [4, 3, 2, 1], [1, 2, 3, 4], [-2, 1, 4, 7]]) / 10",
     "x": "np.array([1, 2, 3, 4])",
 }
+# For feedback: how to get what the supplier did not hand over.
+RECOVERED = {
+    "y": "",
+    "fitted": "A row's target is its fitted value plus its residual. ",
+    "leverage": "",
+    "hat": "Row `i`'s leverage is `hat[i, i]`. ",
+    "x": "For `x` = [1, 2, 3, 4], the leverages should be [0.7, 0.3, 0.3, 0.7]. ",
+}
 
 
 class Form(Choices):
@@ -173,7 +181,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         section="Lesson 08: One fit is enough",
         examples=[f"{LINE[form.first]}, {LINE[form.second]}, {LINE[form.third]}"],
         clues={
-            "": "A row's left-out residual is its residual divided by 1 − its leverage. Any "
+            "": f"{RECOVERED[form.first]}{RECOVERED[form.third]}"
+            "A row's left-out residual is its residual divided by (1 − its leverage). Any "
             "residual is the target minus the prediction.",
         },
         mistakes=[

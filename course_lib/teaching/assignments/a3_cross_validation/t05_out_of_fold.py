@@ -94,6 +94,8 @@ def visible(form: Form) -> Task:
 
 
 def hidden(form: Form, student_id: str) -> cl.Exercise:
+    from course_lib.teaching.plain import brief
+
     def entries(degree: int, x: Any, y: Any, seen_by_row: Any) -> Any:
         found = []
         for row, seen in enumerate(seen_by_row):
@@ -155,6 +157,28 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             results[case] = answer(degree, x, y, fold)
         return results
 
+    def clue() -> Any:
+        if form.entry in ("clipped", "gain"):
+            degree, x, y = 1, [1, 2, 3, 4, 5, 9], [3, 6, 7, 12, 10, 20]
+        else:
+            degree, x, y = 0, [0, 1, 2, 3, 4, 5], [2, 7, 4, 9, 3, 12]
+        seen = np.flatnonzero(training_rows(np.arange(6) % 3)[5])
+        targets = np.take(y, seen)
+        fitted = np.polyval(np.polyfit(np.take(x, seen), targets, degree), x)
+        words = (
+            f"Print your steps for degree {degree}, `x` = {x}, `y` = {y} and `fold` = "
+            f"[0, 1, 2, 0, 1, 2]. Fold 2's model should be fitted to rows {seen.tolist()}, and "
+            f"predict {brief(fitted[2::3].tolist())} for rows 2 and 5."
+        )
+        if form.entry == "clipped":
+            words += f" Those are then kept between {min(targets)} and {max(targets)}."
+        elif form.entry == "gain":
+            words += f" Its baseline should predict {brief(targets.mean())}."
+        elif form.entry == "scaled":
+            rmse = cl.rmse(targets, fitted[seen])
+            words += f" Its RMSE on the rows that it was fitted to should be {brief(rmse)}."
+        return words
+
     return cl.Exercise(
         name="out_of_fold",
         reference=reference,
@@ -168,6 +192,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "1, np.arange(10), np.array([2, 7, 4, 8, 3, 12, 5, 14, 9, 20]), "
             "np.array([1, 0, 2, 0, 1, 2, 3, 0, 3, 2])",
         ],
+        clues={"": clue()},
         mistakes=[
             cl.Mistake(
                 in_fold_order,

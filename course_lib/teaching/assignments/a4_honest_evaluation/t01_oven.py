@@ -185,6 +185,18 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def gave_mse() -> Any:
         return plan(scored=lambda misses: np.mean(misses**2))
 
+    others = []
+    if form.score == "test_rmse":
+
+        def gave_sd() -> Any:
+            return plan(scored=np.std)
+
+        message = (
+            "The test score matches the SD of the misses, which forgives a model for being too "
+            "high or too low throughout. The RMSE is the root of their mean square."
+        )
+        others.append(cl.Mistake(gave_sd, message, credit=0.85))
+
     def by_part(result: Any) -> Any:
         # A degree is easy to guess, so it counts only with the limit that chose it.
         limit, degree, error = (part(result, key) for key in ("limit", "degree", form.score))
@@ -265,5 +277,6 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
                 "The test error is a plain MSE, which is not the score that the table asks for.",
                 credit=0.85,
             ),
+            *others,
         ],
     )
