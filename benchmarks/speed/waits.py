@@ -56,6 +56,13 @@ def commands() -> str:
         solved = read_notebook(materials.ASSIGNMENT_SOURCES / name / f"{name}.ipynb")
         write_atomically(Path(home, f"{name}.ipynb"), notebook_bytes(_filled_in(solved)))
         course(f"score {name}.ipynb", runs=1)
+        longer = _filled_in(solved)
+        answers = [cell for cell in longer["cells"] if is_answer(cell)]
+        drafts = [{**cell, "metadata": {}} for cell in answers]
+        copies = 9 * len(longer["cells"]) // len(drafts)
+        longer["cells"] += [{**cell, "id": f"draft-{n}"} for n, cell in enumerate(drafts * copies)]
+        write_atomically(Path(home, f"{name}.ipynb"), notebook_bytes(longer))
+        course(f"score {name}.ipynb", ", ten times the cells", runs=1)
         course("init empty", runs=1)
         for size in (30, 300):
             course(f"init class{size} --sample-class {size}", f", sample class of {size}", runs=1)

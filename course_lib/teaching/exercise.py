@@ -9,6 +9,8 @@ from typing import Any
 from course_lib.teaching.probing import Probe, Trial
 
 TOLERANCE = 1e-6
+# The known mistake, in each task of a private edition, of answering the public edition's task.
+PUBLIC_SOLUTION = "public_solution"
 
 
 @dataclass(frozen=True)

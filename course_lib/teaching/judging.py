@@ -6,6 +6,13 @@ from enum import StrEnum
 from functools import cache, partial
 from typing import Any
 
+from course_lib.teaching.checks.agreement import (
+    agree,
+    agree_as_rounded,
+    could_be,
+    leeway,
+    parts_astray,
+)
 from course_lib.teaching.checks.diagnosis import (
     Ask,
     Diagnosis,
@@ -14,13 +21,11 @@ from course_lib.teaching.checks.diagnosis import (
     misplaced_inputs,
 )
 from course_lib.teaching.checks.differences import difference
-from course_lib.teaching.exercise import TOLERANCE, Exercise, Mistake
+from course_lib.teaching.exercise import PUBLIC_SOLUTION, Exercise, Mistake
 from course_lib.teaching.plain import (
     NotPlain,
     brief,
-    is_finite,
     is_rounded,
-    looks_typed,
     numbers_in,
     part,
     same,
@@ -32,13 +37,8 @@ from course_lib.teaching.plain import (
 from course_lib.teaching.probing import quiet
 from course_lib.teaching.problems import Problem
 
-# A value that is typed in may be rounded to three significant figures.
-ROUNDING = 5e-3
-# A function may not round, but that is a small fault.
+# A function may not round, nor an exact value be merely near, but those are small faults.
 ROUNDED_CREDIT = 0.9
-# It may work in float32, whose errors go with a number's own size and with its neighbours'.
-SINGLE_PRECISION = 1e-4
-SINGLE_PRECISION_OF_LARGEST = 1e-6
 
 
 class Outcome(StrEnum):
@@ -81,6 +81,9 @@ def judge(
         observation = {}
     if "result" in observation:
         verdict = _judge_result(exercise, observation, seed, ask)
+        if verdict.mistake == PUBLIC_SOLUTION:  # Leaving out what the form adds gives that too.
+            unnamed = _judge_result(replace(exercise, mistakes=()), observation, seed, ask)
+            verdict = replace(verdict, message=_lines(verdict.message, unnamed.message))
     else:
         verdict = _judge_problem(exercise, observation, ask)
     if observation.get("blank") and verdict.credit == 0:
@@ -125,18 +128,16 @@ def _judge_result(
         return _essence(exercise, whole_result_of(implementation))
 
     expected = result_of(exercise.reference)
-    wrong = wrong_parts(got, expected, *_leeway(exercise, expected))
+    wrong = wrong_parts(got, expected, *leeway(exercise, expected))
     credit = 1 - len(wrong) / len(expected) if wrong else 0.0
     never, reads = misplaced_inputs(exercise, observation)
 
-    def recognised(agree: Callable[[Any, Any], bool]) -> Verdict | None:
-        if agree(got, expected):
-            if exercise.exact and not _could_be(exercise, got, expected):
-                return _near_miss(exercise, got, expected)
+    def recognised(match: Callable[[Any, Any], bool]) -> Verdict | None:
+        if match(got, expected) and (not exercise.exact or could_be(exercise, got, expected)):
             return Verdict(Outcome.RIGHT, 1.0, f"`{exercise.name}` is right.")
         for mistake in exercise.mistakes:
             mistaken = result_of(mistake.implementation)
-            if agree(got, mistaken) and _could_be(exercise, got, mistaken):
+            if match(got, mistaken) and could_be(exercise, got, mistaken):
                 return _diagnosed(exercise, [mistake], max(mistake.credit, credit))
         return None
 
@@ -146,8 +147,8 @@ def _judge_result(
         message = f"`{exercise.name}` is right, but rounded. Return the result unrounded."
         return Verdict(Outcome.WRONG, max(credit, ROUNDED_CREDIT), message)
     if not exercise.probe:  # So does a mistake's rounded value, unless it is the reference's too.
-        verdict = verdict or recognised(partial(_agree_as_rounded, exercise))
-    if verdict := verdict or recognised(partial(_agree, exercise)):
+        verdict = verdict or recognised(partial(agree_as_rounded, exercise))
+    if verdict := verdict or recognised(partial(agree, exercise)):
         # Such an answer can land on a known mistake's results without having made it.
         astray = verdict.outcome is Outcome.WRONG and never and reads
         return replace(verdict, message=_lines(never, reads)) if astray else verdict
@@ -156,7 +157,7 @@ def _judge_result(
 
     found = Diagnosis()
     if ask and not observation.get("blank"):
-        found = diagnose(exercise, seed, ask, partial(_agree, exercise))
+        found = diagnose(exercise, seed, ask, partial(agree, exercise))
     message, detail = difference(exercise, got, expected, wrong, has_example=bool(found.case))
     name = None
     if never or (reads and not found.finding):
@@ -174,11 +175,14 @@ def _wrong_value(
 ) -> Verdict:
     """The parts of a value are separate questions, so one answer can hold several mistakes."""
     expected, made = result_of(exercise.reference), []
+    is_near = agree(exercise, got, expected)  # and yet not right, for an exact value
+    if exercise.exact:
+        wrong = parts_astray(exercise, got, expected)
     for mistake in exercise.mistakes:
         mistaken = result_of(mistake.implementation)
-        labels = wrong_parts(mistaken, expected, *_leeway(exercise, expected))
+        labels = wrong_parts(mistaken, expected, *leeway(exercise, expected))
         spoilt = {label: part(mistaken, label) for label in labels}
-        fits = labels and set(labels) <= set(wrong) and _could_be(exercise, got, spoilt)
+        fits = labels and set(labels) <= set(wrong) and could_be(exercise, got, spoilt)
         if fits and not mistake.praises:
             made.append(mistake)
             wrong = [label for label in wrong if label not in spoilt]
@@ -187,21 +191,11 @@ def _wrong_value(
         message = difference(exercise, got, expected, wrong)[0]
         if not wrong or numbers_in([expected[label] for label in wrong]):
             message = _lines(message, _working(exercise))
+    if is_near:
+        return Verdict(Outcome.WRONG, ROUNDED_CREDIT, message, "near_miss", exercise.section)
     if made:
         return _diagnosed(exercise, made, credit, message)
     return Verdict(Outcome.WRONG, credit, message, None, exercise.section)
-
-
-def _near_miss(exercise: Exercise, got: Any, expected: Any) -> Verdict:
-    labels = _parts_astray(exercise, got, expected)
-    about = f"For {' and '.join(f'“{label}”' for label in labels)}, " if labels else ""
-    message = (
-        f"{about}`{exercise.name}` is within 0.5% of the right value, but is not that value. "
-        "Either a number was rounded on the way, or a step differs a little from the question."
-    )
-    message = _lines(message, *dict.fromkeys(map(exercise.clue_for, labels or [""])))
-    message = _lines(message, _working(exercise))
-    return Verdict(Outcome.WRONG, ROUNDED_CREDIT, message, "near_miss", exercise.section)
 
 
 def _working(exercise: Exercise) -> str:
@@ -210,48 +204,6 @@ def _working(exercise: Exercise) -> str:
     with quiet():
         steps = [f"{label} = {brief(to_plain(step))}" for label, step in exercise.working().items()]
     return f"To find the first step that differs, compare yours with these: {'; '.join(steps)}."
-
-
-def _leeway(exercise: Exercise, expected: Any) -> tuple[float, float]:
-    """The largest relative difference that is forgiven, and the largest absolute one."""
-    if not exercise.probe:
-        return max(exercise.tolerance, ROUNDING), 1e-9
-    if exercise.tolerance < TOLERANCE:  # The author asks for double precision.
-        return exercise.tolerance, 1e-9
-    return _single_precision(exercise, expected)
-
-
-def _single_precision(exercise: Exercise, expected: Any) -> tuple[float, float]:
-    return max(exercise.tolerance, SINGLE_PRECISION), single_precision_floor(expected)
-
-
-def single_precision_floor(expected: Any) -> float:
-    largest = max(map(abs, filter(is_finite, numbers_in(expected))), default=0.0)
-    return max(SINGLE_PRECISION_OF_LARGEST * largest, 1e-9)
-
-
-def _agree(exercise: Exercise, got: Any, expected: Any) -> bool:
-    return same(got, expected, *_leeway(exercise, expected))
-
-
-def _could_be(exercise: Exercise, got: Any, expected: Any) -> bool:
-    """A number that shows all its digits was not rounded, so being near another proves nothing."""
-    if exercise.probe or not _agree(exercise, got, expected):
-        return _agree(exercise, got, expected)
-    if isinstance(expected, dict):
-        return not _parts_astray(exercise, got, expected)
-    return same(got, expected, *_single_precision(exercise, expected)) or looks_typed(got)
-
-
-def _parts_astray(exercise: Exercise, got: Any, expected: Any) -> list[str]:
-    labels = expected if isinstance(expected, dict) else ()
-    return [label for label in labels if not _could_be(exercise, part(got, label), expected[label])]
-
-
-def _agree_as_rounded(exercise: Exercise, got: Any, expected: Any) -> bool:
-    labels = wrong_parts(got, expected, exercise.tolerance)
-    pairs = [(part(got, label), expected[label]) for label in labels] or [(got, expected)]
-    return _agree(exercise, got, expected) and all(is_rounded(*pair) for pair in pairs)
 
 
 def _essence(exercise: Exercise, result: Any) -> Any:

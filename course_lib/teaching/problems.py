@@ -51,7 +51,7 @@ ADVICE = {
         "what you meant."
     ),
     r"zero-size array|(argm..|m..\(\)) .*empty|X is empty": (
-        "No rows were picked. Look at the comparison, and at the values that it compares."
+        "An array here is empty. Print whatever picks its rows: a slice, a mask or a list."
     ),
     r"is out of bounds for axis|list index out of range": (
         "A position is past the end. Positions run from 0 to one less than the length."
@@ -77,6 +77,7 @@ ADVICE = {
         "Blanks reached a step that needs numbers. Fill them first. A column transformer's entries "
         "each get the raw columns, so two steps in turn need a pipeline."
     ),
+    r"has a missing value": "A value here is NaN, as is 0/0 or the mean of no rows.",
     r"too many indices": "A comma in `[ ]` asks for a row and a column. A slice needs a `:`.",
     r"'NoneType'": (
         "A value here is `None`. Methods that work in place, such as `shuffle`, `sort` and "

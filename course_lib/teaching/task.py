@@ -12,14 +12,13 @@ import numpy as np
 
 import course_lib
 from course_lib.data.variants import normalise_id, student_id_in
+from course_lib.teaching.checks.agreement import ROUNDING, single_precision_floor
 from course_lib.teaching.display.notices import show_notice, show_verdict
 from course_lib.teaching.exercise import Exercise, derived_seed
 from course_lib.teaching.judging import (
-    ROUNDING,
     Verdict,
     check_in,
     not_attempted,
-    single_precision_floor,
 )
 from course_lib.teaching.plain import (
     brief,
@@ -35,8 +34,6 @@ from course_lib.teaching.probing import Observation, Trial
 from course_lib.teaching.problems import Problem
 
 SEED_VARIABLE = "WILL_IT_PREDICT_SEED"
-# The known mistake, in each task of a private edition, of answering the public edition's task.
-PUBLIC_SOLUTION = "public_solution"
 
 
 class NotAttempted(Exception):

@@ -15,9 +15,10 @@ import pytest
 
 import course_lib as cl
 from course_lib.teaching.assignments import assignment_names, families_of, opening_of
+from course_lib.teaching.exercise import PUBLIC_SOLUTION
 from course_lib.teaching.judging import Outcome, check, judge
 from course_lib.teaching.plain import is_finite, numbers_in, to_plain
-from course_lib.teaching.task import PUBLIC_SOLUTION, NotAttempted
+from course_lib.teaching.task import NotAttempted
 from course_lib.workflow import materials
 from course_lib.workflow.assignment.check_cells import answer_source, task_in
 from course_lib.workflow.assignment.leaks import find_leaks, find_repeats

@@ -32,6 +32,21 @@ def test_another_method_that_lands_close_is_not_right():
     assert check(replace(SCORES, exact=False), answer).outcome is Outcome.RIGHT
 
 
+def test_a_near_part_is_named_beside_a_wrong_one():
+    verdict = check(SCORES, {"train": 17.52519301, "test": 3.0})
+    assert "“train”, `scores` is within 0.5%" in verdict.message and verdict.credit == 0.5
+
+
+def test_the_public_editions_result_also_gets_the_working():
+    def public_solution():
+        return {"train": 1.5, "test": 2.5}
+
+    verdict = check(
+        replace(SCORES, mistakes=[Mistake(public_solution, "Public.")]), public_solution()
+    )
+    assert verdict.message.startswith("Public.") and "rows fitted" in verdict.message
+
+
 @pytest.mark.parametrize(("test", "is_named"), [(40.0123456, 1), (40.0, 1), (40.1098765, 0)])
 def test_a_mistake_is_not_named_for_being_near(test, is_named):
     verdict = check(SCORES, {"train": 17.46912345, "test": test})
@@ -73,8 +88,8 @@ def test_the_steps_shown_are_not_the_arguments_again():
         examples=["(np.array([1.0, 5]), np.array([2.0, 2]))"],
         section="",
     )
-    detail = check(task, lambda pair: np.cos(gap(pair))).detail
-    assert detail.endswith("On the way to the right result, `sizes` is [1, 3].")
+    message = check(task, lambda pair: np.cos(gap(pair))).message
+    assert message.endswith("On the way to that, `sizes` is [1, 3].")
 
 
 def blend(y, a, b, w):

@@ -7,8 +7,9 @@ from types import ModuleType
 from typing import Any, dataclass_transform
 
 from course_lib.teaching.assignments.specialising import Code, indented, literal, specialised
+from course_lib.teaching.exercise import PUBLIC_SOLUTION
 from course_lib.teaching.plain import to_plain
-from course_lib.teaching.task import PUBLIC_SOLUTION, Task
+from course_lib.teaching.task import Task
 
 _PUBLIC_MISTAKE = f"""\
 cl.Mistake(

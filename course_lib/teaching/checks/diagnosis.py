@@ -36,15 +36,15 @@ Ask = Callable[[Trial], Any]
 Tried = Sequence[tuple[Any, Call]]  # what the answer gave for each call
 _PLACES = ("first", "second", "third", "fourth")
 _ONE_VALUE_WRONG = "one_value_wrong"
-_VAGUE = (_ONE_VALUE_WRONG, "not_finite", "off_by_one", "wrong_operator", "wrong_sign")
+_VAGUE = (_ONE_VALUE_WRONG, "not_finite", "off_by_one", "reordered", "wrong_operator", "wrong_sign")
 _ROOM = 12  # values of an example's result
 
 
 @dataclass(frozen=True)
 class Diagnosis:
     finding: Finding | None = None
-    case: str = ""  # a small call and its right result, which show nothing of the probe's inputs
-    gave: str = ""  # the answer's result, which could smuggle those inputs out, and the working
+    case: str = ""  # a small call, its right result and the working: none of the probe's inputs
+    gave: str = ""  # the answer's result, which could smuggle those inputs out
 
     @property
     def has_cause(self) -> bool:
@@ -119,16 +119,17 @@ def _with_example(
     exercise: Exercise, finding: Finding | None, by_hand: Tried, agree: Agree
 ) -> Diagnosis:
     for got, case in by_hand:
-        if got is None or agree(got, case.expected) or in_another_order(got, case.expected):
+        if got is None or agree(got, case.expected):
             continue
+        if in_another_order(got, case.expected) and not (finding and finding.name == "reordered"):
+            continue  # The question may leave the order open.
         shown = _example(exercise, case)
         if (form := kind(shaped_like(got, case.expected))) != kind(case.expected):
             shown += f" That is {kind(case.expected)}, and yours is {form}."
-        gave = f"Yours gives {brief(got, _ROOM)}."
         if steps := steps_of(exercise.reference, case):
             worked = (f"`{name}` is {', then '.join(map(brief, steps[name]))}" for name in steps)
-            gave += f" On the way to the right result, {'; '.join(worked)}."
-        return Diagnosis(finding, shown, gave)
+            shown += f" On the way to that, {'; '.join(worked)}."
+        return Diagnosis(finding, shown, f"Yours gives {brief(got, _ROOM)}.")
     return Diagnosis(finding)
 
 

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from course_lib.teaching.checks.agreement import agree
 from course_lib.teaching.checks.calls import Call
 from course_lib.teaching.checks.changes import simple_change
 from course_lib.teaching.exercise import Exercise
@@ -67,6 +68,11 @@ def _of_one(
     elif exercise.properties and (exercise.probe or isinstance(expected, list)):
         # Properties are the checker's summary, which the learner would not know as their result.
         message = f"{subject} {'gives a wrong result' if exercise.probe else 'is not right'}."
+    elif not exercise.probe and agree(exercise, got, expected):
+        message = (
+            f"{subject} is within 0.5% of the right value, but is not that value. Either a number "
+            "was rounded on the way, or a step differs a little from the question."
+        )
     elif kind(got) != kind(expected):
         message = f"{subject} gives {kind(got)}, and should give {kind(expected)}."
     elif not exercise.probe:

@@ -7,8 +7,8 @@ import numpy as np
 import course_lib as cl
 from course_lib.data.businesses import deliveries
 from course_lib.stats.inputs import Floats
+from course_lib.teaching.checks.agreement import SINGLE_PRECISION
 from course_lib.teaching.exercise import Exercise, Mistake, mistake
-from course_lib.teaching.judging import SINGLE_PRECISION
 from course_lib.teaching.quiz import Question
 from course_lib.teaching.votes import Choice, Guess
 from course_lib.teaching.whole_job import WHOLE_JOB

@@ -3,7 +3,8 @@
 import random
 
 from course_lib.data.variants import PLACEHOLDER_ID
-from course_lib.teaching.task import PUBLIC_SOLUTION, Task
+from course_lib.teaching.exercise import PUBLIC_SOLUTION
+from course_lib.teaching.task import Task
 from course_lib.workflow.assignment.check_cells import answer_source, task_in
 from course_lib.workflow.course.folder import CourseFolder
 from course_lib.workflow.errors import CourseError
@@ -38,8 +39,9 @@ def add_sample_class(course: CourseFolder, size: int, assignments: list[str]) ->
             for path in course.notebooks(assignment):
                 source = read_notebook(path)
                 checks, topic = _checks(source), f"{assignment}/{path.name}"
+                handout = make_handout(source)
                 for student in students:
-                    work = _work(student, topic, source, checks, seed)
+                    work = _work(student, topic, source, handout, checks, seed)
                     file = course.submitted(student, assignment) / path.name
                     write_atomically(file, notebook_bytes(work))
 
@@ -56,11 +58,16 @@ def _checks(source: Notebook) -> dict[int, list[Task]]:
 
 
 def _work(
-    student: str, topic: str, source: Notebook, checks: dict[int, list[Task]], seed: int
+    student: str,
+    topic: str,
+    source: Notebook,
+    handout: Notebook,
+    checks: dict[int, list[Task]],
+    seed: int,
 ) -> Notebook:
     ability = random.Random(student).betavariate(5, 2)
     chance = random.Random(f"{student}/{topic}")
-    work = make_handout(source)
+    work = {**handout, "cells": [dict(cell) for cell in handout["cells"]]}
     for position, (cell, solved) in enumerate(zip(work["cells"], source["cells"], strict=True)):
         if not is_answer(cell):
             if typed_ids({"cells": [cell]}):

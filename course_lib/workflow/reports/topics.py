@@ -79,7 +79,8 @@ def common_mistakes(answers: Answers) -> list[CommonMistake]:
                 mistake = mistakes[words or task.mistake, section or label]
                 mistake.add(label, student, task)
                 mistake.section = section
-                mistake.messages[words or task.message] += 1
+                # Later lines are about one student's own numbers.
+                mistake.messages[words or task.message.partition("\n")[0]] += 1
     return sorted(mistakes.values(), key=lambda mistake: (-mistake.points, -len(mistake.students)))
 
 

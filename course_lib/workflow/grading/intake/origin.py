@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from course_lib.teaching.task import PUBLIC_SOLUTION
+from course_lib.teaching.exercise import PUBLIC_SOLUTION
 from course_lib.workflow.assignment.model import Worksheet
 from course_lib.workflow.gradebook.results import TaskResult
 from course_lib.workflow.grading.intake.reading import StudentCell
