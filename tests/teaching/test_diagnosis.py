@@ -171,7 +171,7 @@ def test_a_written_example_serves_where_none_can_be_made_up():
     verdict = check(exercise(4, "rmse_using"), answer)
     # The line 40 - 10 × weight misses by 7 and by -1.
     assert "should give 5." in verdict.message
-    assert verdict.detail.startswith("Yours gives 3. ")
+    assert verdict.detail == "Yours gives 3."
 
 
 def test_no_example_contradicts_a_value_that_is_called_right():

@@ -123,6 +123,7 @@ def steps_of(reference: Function, call: Call) -> dict[str, list[Any]]:
         name: rounds
         for name, rounds in history.items()
         if len(rounds) <= MOST_ROUNDS and (len(rounds) > 1 or rounds[0] not in known)
+        if len(rounds) == 1 or type(latest[name]) is not int  # That would only count the rounds.
     }
 
 
@@ -144,7 +145,7 @@ def leaves(value: Any) -> Iterator[Any]:
 def _is_numbers(value: Any) -> bool:
     if isinstance(value, list):
         return bool(value) and all(isinstance(item, float) for item in value)
-    return isinstance(value, float | np.integer | np.ndarray) and np.ndim(value) < 2
+    return isinstance(value, int | float | np.integer | np.ndarray) and np.ndim(value) < 2
 
 
 @contextmanager
