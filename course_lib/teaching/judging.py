@@ -100,7 +100,7 @@ def _judge_problem(exercise: Exercise, observation: dict[str, Any], ask: Ask | N
     problem, sequel = Problem.read(observation.get("problem")), ""
     if problem.kind in ("crash", "uncallable") and not observation.get("blank"):
         never, reads = misplaced_inputs(exercise, observation)
-        if never:  # That explains the crash better than its usual cause.
+        if never and reads:  # That explains the crash better than its usual cause.
             problem = replace(problem, advice="")
         sequel = _lines(never, reads, call_that_stops(exercise, ask) if ask else "")
     message = _lines(problem.in_words(exercise.name), sequel)
