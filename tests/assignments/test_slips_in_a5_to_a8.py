@@ -7,6 +7,7 @@ from course_lib.teaching.judging import check_in
 from course_lib.teaching.plain import is_finite, numbers_in, to_plain
 from tests.assignments.test_every_form import CODED, FORMS, cells, exercise, seeds, typed_into
 
+MEDIAN = "np.median(np.square(errors))"
 BY_TEST_ERROR = (
     "np.argmin([score(y[is_test] - m.fit(X[work], y[work]).predict(X[is_test])) for m in models])"
 )
@@ -54,6 +55,16 @@ def reply_to(key, form, right, wrong):
         ("a8-whom_to_call", 4, "4) > 2", "4) < 2", "less likely to fail"),
         ("a8-whom_to_call", 0, "30, 4", "30, 30", "its own cost"),
         ("a8-mended", 0, "LogisticRegression())", "LogisticRegression(C=0.98))", "within 0.5%"),
+        ("a5-backtest", 3, "len(series) - horizon + 1", "len(series)", "For example"),
+        ("a5-backtest", 1, "known - min_train", "known - horizon", "For example"),
+        ("a5-worth_modelling", 2, "step=20", "step=200", "step=20)"),
+        ("a5-forecast_with_weather", 0, "values[len(used) :]", "values", "more values than"),
+        ("a6-oob_mse", 1, "np.average(np.square(errors), weights=weights)", MEDIAN, "For example"),
+        ("a7-honest_test", 2, "GroupKFold(5)", "GroupKFold(5, seed=1)", "For example"),
+        ("a7-gain_by_site", 3, "np.mean(gains)", "np.median(gains)", "For example"),
+        ("a7-predict_minutes", 2, "+ minutes / 60", "+ minutes // 60", "set to 330"),
+        ("a8-whom_to_call", 1, '["food", "furniture"]', '["food"]', "cost the same"),
+        ("a8-whom_to_call", 3, '"Fri", "Sat"', '"Fri"', "Thu, Fri or Sat"),
     ],
 )
 def test_the_reply_points_at_the_slip(key, form, right, wrong, said):
@@ -69,6 +80,23 @@ def test_only_the_cross_validated_score_may_choose_the_model(form):
     ]
     for choice in others:
         reply_to("a7-honest_test", form, "np.argmin(scores)", choice)
+
+
+@pytest.mark.parametrize("form", [3, 4])
+def test_categories_are_ranked_after_the_cap_or_the_logarithm(form):
+    code, seed = cells("a6-best_grouping", form).solution_cell, seeds(form)[0]
+    code = code.replace("    names = np.unique", "    raw = y\n    names = np.unique")
+    names = typed_into("a6-best_grouping", form, seed, code.replace("argsort([y[", "argsort([raw["))
+    verdict = check_in(exercise("a6-best_grouping", form, seed), names, seed)
+    assert verdict.credit < 1 and "For example" in verdict.message
+
+
+def test_the_fit_that_the_clue_quotes_is_the_examples():
+    hidden = exercise("a5-forecast_with_weather", 0, 0)
+    used, degrees, _ = eval(hidden.examples[0])
+    table = np.c_[np.ones(14), used[1:-1], used[:-2], degrees[2:]]
+    for number in np.linalg.lstsq(table, used[2:])[0]:
+        assert f" {number:.4g}" in hidden.clue_for("tomorrow")
 
 
 def test_a_table_with_tied_splits_is_never_an_example():

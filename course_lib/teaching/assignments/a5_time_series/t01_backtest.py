@@ -188,10 +188,14 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "np.array([4.0, 2, 9, 1, 8, 5]), lambda past, steps: np.full(steps, sum(past)), 2, 2",
             "np.array([6.0, 2, 9, 1, 3, 8, 4, 7, 5]), lambda past, steps: past[:steps], 3, 3",
             "np.array([3.0, 8, 2, 6]), lambda past, steps: np.full(steps, past[-1]), 1, 1",
+            # Days are left over after the last whole horizon, and the forecasts rise and fall.
+            "np.array([5.0, 9, 2, 6, 1, 8, 3, 12]), lambda past, steps: past[-steps:], 3, 2",
+            "np.array([5, 9, 2, 6, 1, 8, 3, 12, 4, 7, 0]), lambda past, steps: past[:steps] / 2, 4, 3",
         ],
         clues={
             "": "For each origin, print the values given, the forecasts, the real values and the "
-            "one error, and compare them with the question. Then square, average and take the root."
+            "one error, and compare them with the question. The last origin is the last with "
+            "`horizon` days of `series` after it. Then square, average and take the root."
         },
         forbids=("RollingOrigin", "TimeSeriesSplit"),
         section="Lesson 13: Test on the future",

@@ -143,7 +143,9 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
 
     worked = score(np.array([10, 12, 15, 11, 14, 20, 18]), np.array([13, 16, 15, 16, 19]), 2)
     steps = (
-        "Try your score on the made-up prices [10, 12, 15, 11, 14, 20, 18]: forecasts of "
+        "Score `cl.Autoregression(2)` and same as today on the same days, by "
+        "`cl.RollingOrigin(min_train=200, step=20)`. "
+        "On the made-up prices [10, 12, 15, 11, 14, 20, 18], forecasts of "
         f"[13, 16, 15, 16, 19] for the last five should score {worked:.4g}."
     )
     clues = {

@@ -105,15 +105,21 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             return np.c_[lags[:, 0], lags.mean(axis=1)]
         return lags[:, [0, -1]]
 
-    def forecasts(used: Any, temperature: Any, outlook: Any, slip: Any = "") -> Any:
-        weather = np.r_[temperature, outlook]
+    def weather_of(degrees: Any) -> Any:
         if form.weather == "heat":
-            weather = (weather - 20).clip(0)
-        elif form.weather == "rise":
-            weather = np.diff(weather, prepend=weather[0])
+            return (degrees - 20).clip(0)
+        if form.weather == "rise":
+            return np.diff(degrees, prepend=degrees[0])
+        return degrees
+
+    def fitted(used: Any, weather: Any, slip: Any = "") -> Any:
         lags, y = cl.lag_table(used, memory)
         paired = weather[: len(y)] if slip == "out of step" else weather[memory : len(used)]
-        line = cl.Linear().fit(np.c_[two_of(lags), paired], y)
+        return cl.Linear().fit(np.c_[two_of(lags), paired], y)
+
+    def forecasts(used: Any, temperature: Any, outlook: Any, slip: Any = "") -> Any:
+        weather = weather_of(np.r_[temperature, outlook])
+        line = fitted(used, weather, slip)
         path = np.array(used, dtype=float)
         for heat in weather[len(used) :]:
             latest = two_of((used if slip == "not fed back" else path)[None, ::-1][:, :memory])
@@ -144,12 +150,17 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             for t in range(2, days):
                 used[t] += 0.6 * used[t - 1] - 0.2 * used[t - 2]
             paths.append(np.ravel(answer(used, temperature[:days].copy(), temperature[days:])))
+            if len(paths[-1]) > ahead:
+                return "too many"
         return {
             "tomorrow": [path[:1] for path in paths],
             "the day after": [path[1:2] for path in paths],
             "the later days": [path[2:] for path in paths],
         }
 
+    days = np.arange(16.0)
+    worked = fitted(40 + days**2 % 13, weather_of(15 + days * 4 % 9))
+    slopes = ", ".join(f"{slope:.4g}" for slope in worked.coef_)
     return cl.Exercise(
         name="forecast_with_weather",
         reference=reference,
@@ -158,11 +169,16 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             f"40 + np.arange(16.0) ** 2 % 13, 15 + np.arange(16.0) * 4 % 9, {outlook}"
             for outlook in ("np.array([22.0, 17, 24])", "np.arange(16.0, 25)")
         ],
+        findings={
+            "too many": "`forecast_with_weather` gives more values than `outlook` has days. Return "
+            "only the forecasts, one for each of those days, with no past day before them."
+        },
         clues={
-            "tomorrow": "The first forecast is already wrong. The fit needs an intercept, and a "
-            f"row for each day from position {memory} on, with that day's demand as its target. "
-            "Print the first row, the last, and the row for tomorrow, and compare each of their "
-            "three entries with the formula.",
+            "tomorrow": "The first value returned should be tomorrow's forecast. The fit needs an "
+            f"intercept, and a row for each day from position {memory} on, with that day's demand "
+            f"as its target. On the example's 16 days, its intercept is {worked.intercept_:.4g} and "
+            f"its slopes are {slopes}. If yours differ, compare its first and last rows with the "
+            "formula. If not, compare the row for tomorrow.",
             "the day after": "Tomorrow's forecast is right, so the fit is too. Print the row for "
             "the day after: every term of the formula moves on a day, with your forecast as the "
             "latest demand.",

@@ -167,7 +167,12 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
                 ([2.0, 1, 7, 4, 13], 1),
                 ([2.0, 1, 7, 4, 13], 2),
                 ([1.0, 3, 2, 12, 8], 1),
+                ([0.0, 4, 9, 3, 5], 1),
             ]
+        ]
+        + [
+            f"np.c_[np.arange(7.0)], np.array({y}), min_leaf={least}"
+            for y, least in [([20.0, 9, 1, 2, 4, 3, 1], 3), ([0.0, 0, 0, 3, 4, 6, 9], 1)]
         ],
         clues={
             "": "List every column's thresholds, each with its two sides' sizes and its score, and "

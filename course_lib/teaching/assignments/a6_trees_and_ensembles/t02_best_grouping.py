@@ -142,17 +142,20 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
                 return ", ".join(sorted(items))
             return [in_order(item) for item in items]
 
-        def tried(means: Any, counts: Any, noise: float = 0.05) -> Any:
+        def tried(means: Any, counts: Any, noise: float = 0.05, spike: float = 0) -> Any:
             names = np.array([f"depot {number}" for number in rng.permutation(len(means))])
             rows = rng.permutation(np.repeat(np.arange(len(means)), counts))
-            got = answer(names[rows], 30 + np.array(means)[rows] + rng.normal(0, noise, len(rows)))
-            return in_order(got)
+            y = 30 + np.array(means)[rows] + rng.normal(0, noise, len(rows))
+            y[np.argmin(rows)] += spike
+            return in_order(answer(names[rows], y))
 
         return {
             "one depot far above the rest": tried([0, 1, 2, 3, 9, 30], [9, 8, 7, 6, 3, 2]),
             "depots of very different sizes": tried([0, 1, 4, 5, 6, 11], [20, 15, 12, 9, 4, 1]),
             "forty depots": tried(rng.uniform(-9, 9, 40), rng.integers(2, 9, 40)),
             "a few high depots": tried([0, 1, 2, 5, 20, 21, 22], [9, 9, 9, 9, 1, 3, 1]),
+            # Its mean is the highest of all, but among the lowest once capped or logged.
+            "a depot with one huge value": tried([-25, -20, 0, 5], [9, 6, 7, 8], spike=400),
             "small tables": [tried([0] * 5, [1, 1, 2, 3, 3], noise=3) for _ in range(40)],
         }
 
@@ -173,6 +176,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
                 ([3, 3, 1], [7.0, 8, 12, 1, 2, 3, 6]),
                 ([3, 3, 3], [1.0, 2, 3, 3, 4, 8, 19, 20, 24]),
                 ([3, 3, 3], [2.0, 3, 4, 1, 1, 31, 10, 12, 14]),
+                ([3, 3, 3], [1.0, 1, 49, 7, 8, 9, 10, 12, 14]),
+                ([4, 3, 3], [1.0, 1, 1, 13, 5, 6, 7, 10, 11, 12]),
                 ([6, 3, 3], [2.0, 3, 4, 2, 3, 4, 4, 5, 6, 4, 5, 8]),
                 ([6, 3, 4, 1], [1.0, 2, 3, 1, 2, 3, 5, 6, 7, 8, 9, 10, 9, 16]),
                 ([4, 4, 3, 2], [1.0, 2, 1, 2, 2, 3, 4, 3, 7, 8, 9, 20, 22]),

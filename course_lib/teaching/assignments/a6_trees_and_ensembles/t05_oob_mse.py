@@ -150,10 +150,15 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "np.array([[2.0, 5, 1, 9, 1], [3, 6, 2, 2, 11], [1, 4, 9, 3, 2], [4, 8, 3, 10, 6]]), "
             "np.array([[0, 1, 2, 3, 3], [0, 1, 2, 2, 0], [1, 0, 1, 0, 0], [0, 0, 0, 0, 0]]), "
             "np.array([1.0, 5, 4, 6, 8])",
+            # Every row counts, whatever the rule, and their errors are uneven.
+            "np.array([[1.0, 9, 4], [2, 3, 4], [9, 4, 7], [4, 8, 1], [7, 2, 12]]), "
+            "np.array([[0, 0, 0], [0, 0, 0], [1, 1, 1], [1, 1, 1], [2, 2, 2]]), "
+            "np.array([3.0, 5, 13])",
         ],
         clues={
             "": "For each row, list the members that missed it, combine their predictions by the "
-            f"{form.vote}, and square that one error. {ROWS[form.rows].replace('*', '')}"
+            f"{form.vote}, and square that one error. Return the mean of those squares. "
+            f"{ROWS[form.rows].replace('*', '')}"
         },
         forbids=("out_of_bag_average",),
         section="Lesson 15: Out-of-bag error",

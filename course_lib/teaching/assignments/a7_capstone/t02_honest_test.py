@@ -173,11 +173,15 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         + [
             # The MSE favours the second model, and most other scores the first.
             "[cl.Linear(intercept=False), cl.Polynomial(0)], np.c_[[1.0, 1, 1, 0, 0, 1]], "
-            "np.array([0.0, 0, 0, -9, -9, 2]), np.arange(6), np.arange(6) == 5"
+            "np.array([0.0, 0, 0, -9, -9, 2]), np.arange(6), np.arange(6) == 5",
+            # With more sites than folds, the seed and the order of the rows matter.
+            "[cl.Polynomial(1), cl.Polynomial(0)], np.c_[np.arange(20.0)], np.arange(20.0) ** 2 % 11, "
+            "np.arange(20) * 7 % 9, np.arange(20) * 7 % 9 < 2",
         ],
         clues={
             "the cross-validated errors": "The first result should hold the colleague's score for "
-            "each model, in order, from five folds of whole sites, without the test rows.",
+            "each model, in order, from five folds of whole sites, without the test rows. Keep the "
+            "splitter's default seed and the rows' order, and score all the folds' errors together.",
             "the test error": "The cross-validated errors are right. The model with the lowest of "
             "those very errors should be fitted to all the rows but the test rows, and then "
             "scored on the test rows in the same way.",

@@ -171,6 +171,15 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
                 for missed in ([11.0, 14], [12.0, 7], [8.0, 15], [14.0, 15])
                 for old, new in ((missed, [10.0, 10]), ([10.0, 10], missed))
             ),
+            # At one site the two models do worst on different visits, and miss on both sides.
+            "np.array([10.0, 20, 10, 40, 50]), np.array([19.0, 22, 9, 38, 45]), "
+            'np.array([11.0, 19, 4, 42, 53]), np.array(["B", "A", "B", "B", "A"])',
+            # The gains are small and uneven, and yet they give a verdict.
+            *(
+                f'np.full(3, 300.0), np.array({old}), np.array({new}), np.array(["A", "B", "C"])'
+                for missed in [[300.5, 299.6, 300.9]]
+                for old, new in ((missed, [300.0] * 3), ([300.0] * 3, missed))
+            ),
         ],
         clues={
             "": "Return the mean, the standard error and the verdict, in that order.",

@@ -18,6 +18,9 @@ WANTED = {
     "days after the last cleaning will now be shared by two cleaners, which halves its time",
 }
 
+# The minutes on which a conversion is tried: an overrun is then negative, and some visits end past 24.
+TRIED = dict.fromkeys(["", *WANTED], 150) | {"finish": 330}
+
 
 class Form(Choices):
     wanted: str = ""
@@ -160,8 +163,8 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
                 return "leak"
             if method.moves_with(timed, 15, in_minutes):
                 return "rows"
-            alike = in_minutes(method.after(timed.assign(minutes=150.0)))
-            return "quantity" if abs(alike - 150).max() > 15 else ""
+            alike = in_minutes(method.after(timed.assign(minutes=float(TRIED[form.wanted]))))
+            return "quantity" if abs(alike - TRIED[form.wanted]).max() > 15 else ""
 
         # A good method follows the means of `past`, and is not run again.
         return method.report(experiment if any(map(strays, ["hour", "days_since_clean"])) else None)
@@ -241,9 +244,10 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
         f"Check the method first. {checks} Then plot your held-out errors against each column, "
         "and against floor and weather together, to see what the model still misses."
     )
+    length = TRIED[form.wanted]
     converting = (
-        "Try your function with every `minutes` in `past` set to 150. Each visit in `new` should "
-        "then be taken to last 150 minutes, and your results do not all fit that. For each "
+        f"Try your function with every `minutes` in `past` set to {length}. Each visit in `new` "
+        f"should then be taken to last {length} minutes, and your results do not all fit that. For each "
         f"visit, learn from `past` and return {quantity}."
     )
     return cl.Exercise(
@@ -289,8 +293,8 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
             cl.Mistake(
                 out_of_order,
                 "Your MSE is above the baseline's, so these predictions are worse than one mean "
-                "for all. Check that they are in the order of the rows of `new`, and that its "
-                f"columns are prepared as those of `past` were. {checks}",
+                "for all. Check each step. They must be in the order of the rows of `new`, with its "
+                f"columns prepared as those of `past` were. {checks}",
             ),
         ],
     )

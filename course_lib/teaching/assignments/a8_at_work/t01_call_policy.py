@@ -143,6 +143,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "np.array([0, 1, 0, 1]), np.array([0.0, 0.05, 0.8, 0.9]), 2, 20",
             "np.array([0, 0, 0, 1, 1]), np.array([0.25, 0.3, 0.6, 0.2, 0.9]), 3, "
             f"{QUARTER[form.terms]}",
+            "np.array([1, 1, 0]), np.array([0.9, 0.6, 0.02]), 1.5, 12.5",
         ],
         section="Lesson 20: Two mistakes, two costs",
         clues={

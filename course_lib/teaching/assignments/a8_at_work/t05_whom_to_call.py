@@ -157,6 +157,14 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
             return 30 - 26 * (new["distance_km"].to_numpy() > 15)
         return 4 + 26 * (new["value"].to_numpy() > 60)
 
+    def bands(new: Any) -> Any:
+        """The column that sets the cost, in classes of one cost each."""
+        if form.costly == "value":
+            return np.digitize(new["value"], [40, 60, 90], right=True)
+        if form.costly in ("goods", "day"):
+            return new[form.costly].to_numpy(dtype=str)
+        return np.digitize(new["distance_km"], [8, 15, 22], right=True)
+
     def logistic(known: Any, failed: Any, unknown: Any) -> Any:
         from sklearn.linear_model import LogisticRegression
 
@@ -206,6 +214,10 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
     def costs_swapped(past: Any, new: Any) -> Any:
         return shaped_risk(past, new) > 2 / (34 - failure_costs(new))
 
+    def some_costs_too_low(past: Any, new: Any) -> Any:
+        band, failure = bands(new), failure_costs(new)
+        return shaped_risk(past, new) > 2 / np.where(band == band[failure.argmax()], 4, failure)
+
     def one_threshold(past: Any, new: Any) -> Any:
         return shaped_risk(past, new) > 0.08
 
@@ -238,6 +250,14 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
         lean, due = (called[dear].mean() - called[~dear].mean() for called in (calls, ideal))
         if lean < -0.35 * due:
             return "the cheap parcels"
+        band = bands(new)
+        for alike in (dear, ~dear):
+            rates = np.array(
+                [np.c_[calls, ideal][band == b].mean(axis=0) for b in set(band[alike])]
+            )
+            # The ideal's own rates differ with the goods, so the gap must be there beyond those too.
+            if min(np.ptp(rates[:, 0]), np.ptp(np.diff(rates))) > 0.4 * due:
+                return "uneven at one cost"
         if lean < 0.35 * due and calls.mean() < 0.9:
             return "few calls, whatever the cost" if ratio < 0.6 else "whatever the cost"
         if not 0.6 <= ratio < 1.4:
@@ -297,7 +317,8 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
             cl.Mistake(
                 cut_at_a_half,
                 "You call far too few customers, and about as often where a failure costs £4 as "
-                f"where it costs £30. A cut at 0.5, which `predict` makes, does that. {rule}",
+                f"where it costs £30. A cut at 0.5, which `predict` makes, does that, and so "
+                f"does a cost of £4 for every parcel. {rule}",
                 section="Lesson 20: Two mistakes, two costs",
             ),
             *(
@@ -316,6 +337,12 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
                 section="Lesson 20: Two mistakes, two costs",
             ),
             cl.Mistake(
+                some_costs_too_low,
+                "Among parcels whose failures cost the same, you call some kinds far more readily "
+                f"than others. Print the cost that you give each kind. {rule}",
+                section="Lesson 20: Two mistakes, two costs",
+            ),
+            cl.Mistake(
                 wrong_way_round,
                 "The parcels that you call are less likely to fail than those that you do not. "
                 "Check the direction of your comparison, and that the probability is that of "
@@ -326,8 +353,8 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
             cl.Mistake(
                 out_of_order,
                 "You call about as many customers as the ideal does, but your decisions cost more "
-                "than the baseline's, so the probabilities pick the wrong parcels. Check that they "
-                f"are in the order of the rows of `new`. {model}",
+                "than the baseline's, so they pick the wrong parcels. They must be in the order of "
+                f"the rows of `new`. {checks}",
             ),
             cl.Mistake(
                 plain_model,
