@@ -222,11 +222,17 @@ def kind(value: Any) -> str:
 
 
 def brief(value: Any, room: int = 6) -> str:
-    """A result, short enough for a message."""
+    """A result, short enough for a message.
+
+    >>> brief([1 / 3, 4972553.2])
+    '[0.333333, 4972553]'
+    """
     if isinstance(value, list):
         shown = [brief(item, max(room // 2, 1)) for item in value[:room]]
         return f"[{', '.join(shown + ['…'] * (len(value) > room))}]"
     if isinstance(value, dict):
         return brief(list(value.values()), room)
+    if isinstance(value, float) and 1e5 <= abs(value) < 1e12:
+        return f"{value:.0f}"
     # An exact fit's error is 0, whatever is left in the last bits.
     return f"{round(value, 12):z.6g}" if isinstance(value, float) else repr(value)[:80]
