@@ -72,6 +72,42 @@ def test_a_call_to_work_by_hand_is_written_out(exercise):
     assert all(result is not None and is_finite(result) for result in results)
 
 
+@for_each(WITH_ONE_RESULT)
+def test_an_unexplained_result_gets_a_clue(exercise):
+    """A failing call shows that something is wrong, and the clue says which steps to print."""
+    assert exercise.clue_for("")
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "words"),
+    [
+        (
+            "l00-long_trip_time",
+            lambda km, minutes, limit: minutes[km > limit].sum() / len(km),
+            "number of all the trips",
+        ),
+        (
+            "l05-average_parts",
+            lambda table, truth, noise_sd: (
+                np.mean((table.mean(0) - truth) ** 2),
+                table.mean(0).var(),
+                np.mean((table - truth) ** 2) + noise_sd**2,
+            ),
+            "noise_sd=3)` should give [5, 4, 18]",
+        ),
+        ("l13-lags_before", lambda series, t, memory: series[memory - 1 : t][::-1], "t=6"),
+        (
+            "l21-conformal_margin",
+            lambda y, y_hat, percent: np.sort(abs(y - y_hat))[-(-percent * len(y) // 100)],
+            "`k` is 2",
+        ),
+    ],
+)
+def test_a_reply_shows_the_step_that_went_wrong(name, answer, words):
+    verdict = check(EXERCISES[name], answer)
+    assert words in f"{verdict.message} {verdict.detail}"
+
+
 def in_form(form, result):
     if isinstance(result, dict):
         return {label: in_form(form, value) for label, value in result.items()}

@@ -14,7 +14,8 @@ _DEALS = [(30, 12, 5), (30, 12, 5), (30, 12, 6), (17, 13, 0)]  # n, k and seed
 
 
 def average_miss(promised: Floats, actual: Floats) -> Any:
-    return np.mean(np.abs(actual - promised))
+    misses = np.abs(actual - promised)
+    return np.mean(misses)
 
 
 def _probe_average_miss(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
@@ -32,6 +33,10 @@ AVERAGE_MISS = Exercise(
     reference=average_miss,
     probe=_probe_average_miss,
     examples=["promised=np.array([10, 20, 15]), actual=np.array([17, 18, 15])"],
+    clues={
+        "": "Every delivery has one miss, early or late, and no miss is negative. The result is "
+        "their mean."
+    },
     section="Arithmetic on whole arrays",
     hints=[
         "Six minutes early should count as a miss of 6, not of -6.",
@@ -70,7 +75,8 @@ AVERAGE_MISS = Exercise(
 
 
 def long_trip_time(km: Floats, minutes: Floats, limit: float) -> Any:
-    return np.mean(minutes[km > limit])
+    long_trip_minutes = minutes[km > limit]
+    return np.mean(long_trip_minutes)
 
 
 def _probe_long_trips(answer: Any, rng: np.random.Generator) -> dict[str, Any]:
@@ -90,6 +96,10 @@ LONG_TRIP_TIME = Exercise(
     reference=long_trip_time,
     probe=_probe_long_trips,
     examples=["km=np.array([5, 2, 3, 8, 4]), minutes=np.array([14, 6, 9, 24, 10]), limit=3"],
+    clues={
+        "": "Print the times that you average. There should be one for each trip that is further "
+        "than `limit`, and no others."
+    },
     section="Picking out rows",
     hints=[
         "`km > limit` is a mask that is `True` for the long trips.",
@@ -120,6 +130,11 @@ LONG_TRIP_TIME = Exercise(
         mistake(
             "These are the right times. Return their mean.",
             every_long_trip=lambda km, minutes, limit: minutes[km > limit],
+        ),
+        mistake(
+            "This is the long trips' total time, divided by the number of all the trips. Take the "
+            "mean of the long trips alone: a short trip should not count, even as a zero.",
+            divided_by_all=lambda km, minutes, limit: np.mean(minutes * (km > limit)),
         ),
     ],
 )

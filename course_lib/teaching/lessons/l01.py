@@ -43,6 +43,10 @@ LINE_RSS = Exercise(
         "a falling line": answer(-2.5, -0.5, *_deliveries(rng, 4)),
     },
     examples=["intercept=1, slope=2, x=np.array([1.0, 3]), y=np.array([5.0, 4])"],
+    clues={
+        "": "Print each step: the line's predictions, the residuals, and their squares. The RSS "
+        "adds all the squares."
+    },
     section="Scoring a line",
     hints=[
         "The predictions are `y_hat = intercept + slope * x`, and the residuals `y - y_hat`.",
@@ -80,7 +84,8 @@ LINE_RSS = Exercise(
 def fit_line(x: Floats, y: Floats) -> Line:
     x_gap = x - np.mean(x)
     y_gap = y - np.mean(y)
-    slope = np.sum(x_gap * y_gap) / np.sum(x_gap**2)
+    top, bottom = np.sum(x_gap * y_gap), np.sum(x_gap**2)
+    slope = top / bottom
     intercept = np.mean(y) - slope * np.mean(x)
     return intercept, slope
 
@@ -120,6 +125,10 @@ FIT_LINE = Exercise(
     },
     examples=["x=np.array([1.0, 2, 6]), y=np.array([3.0, 9, 12])"],
     forbids=("Linear", "LinearModel", "Polynomial", "LinearRegression"),
+    clues={
+        "": "Check the slope first, because the intercept uses it. The top and the bottom of its "
+        "fraction are each one sum over all the rows."
+    },
     section="Least squares",
     hints=[
         "Start with two arrays, `x - np.mean(x)` and `y - np.mean(y)`, and give them names.",

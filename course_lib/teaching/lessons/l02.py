@@ -81,6 +81,7 @@ MY_MSE = Exercise(
     reference=my_mse,
     probe=lambda answer, rng: {f"{n} rows": answer(*rng.normal(20, 3, (2, n))) for n in (3, 10, 6)},
     forbids=("mse", "rmse", "rss", "mean_squared_error"),
+    clues={"": "Print each step: the residuals, their squares, and the mean of the squares."},
     section="Mean squared error",
     hints=[
         "Find the errors, square them, and then take their mean.",

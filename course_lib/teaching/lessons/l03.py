@@ -50,6 +50,10 @@ TWO_ERRORS = Exercise(
         "degree=1, x_train=np.array([0.0, 1, 2]), y_train=np.array([1.0, 5, 3]), "
         "x_test=np.array([3.0, 4]), y_test=np.array([6.0, 3])"
     ],
+    clues={
+        "": "There is one fit, of the given degree, to the training rows. Each MSE compares one "
+        "set's y with that fit's predictions at the same set's x."
+    },
     section="Three fits to the same rows",
     hints=[
         "`cl.Polynomial(degree).fit(x, y)` gives a fitted model. Which rows may it learn from?",

@@ -41,6 +41,10 @@ RMSE_USING = Exercise(
         'pd.DataFrame({"weight": [1, 2, 1], "year": [70, 70, 71], "mpg": [30, 20, 32]}), '
         'pd.DataFrame({"weight": [2, 3], "year": [72, 70], "mpg": [25, 17]})',
     ],
+    clues={
+        "": "The fit uses `columns` of `train`. The RMSE compares the `mpg` of `held_out` with "
+        "the predictions for those same cars."
+    },
     section="Two ways to be complex",
     hints=[
         "The model needs the same columns to predict as it had to learn: `held_out[columns]`.",

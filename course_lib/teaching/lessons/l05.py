@@ -13,8 +13,9 @@ Outlook = dict[str, str | float]
 
 
 def bias_and_variance(predictions: Floats, true_value: float) -> Pair:
-    bias = predictions.mean() - true_value
-    variance = np.mean((predictions - predictions.mean()) ** 2)
+    m = predictions.mean()
+    bias = m - true_value
+    variance = np.mean((predictions - m) ** 2)
     return bias, variance
 
 
@@ -51,6 +52,10 @@ BIAS_AND_VARIANCE = Exercise(
         "predictions below zero, with repeats": answer(np.array([-3.0, -1, -3, 0.5]), -2.0),
     },
     examples=["predictions=np.array([1.0, 3, 4, 12]), true_value=7.0"],
+    clues={
+        "": "Both start from m, the mean prediction. The bias compares m with the truth, and has "
+        "a sign. The variance compares each prediction with m."
+    },
     section="The parts at one dose",
     hints=[
         "Both formulas need m, the mean prediction: `predictions.mean()`.",
@@ -140,7 +145,7 @@ AVERAGE_PARTS = Exercise(
         )
         for sets, points, sd in [(9, 4, 1.5), (5, 7, 0.4), (6, 6, 3.0)]
     },
-    examples=["table=np.array([[0.0, 6], [3, 6], [6, 9]]), truth=np.array([4.0, 4]), noise_sd=3"],
+    examples=["table=np.array([[0.0, 8], [3, 8], [6, 11]]), truth=np.array([4.0, 6]), noise_sd=3"],
     clues={
         "": "Each column has its own bias² and variance, found from that column's mean. Average "
         "each over the columns. The expected error is those two, plus σ²."

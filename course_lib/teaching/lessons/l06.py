@@ -25,6 +25,10 @@ REDUCIBLE_SHARE = Exercise(
         for rmse, sd in [(50, 40), (7.5, 2), (0.9, 0.6)]
     },
     examples=["true_rmse=5, noise_sd=3"],
+    clues={
+        "": "Print three numbers, all in squared units: the model's MSE, the noise floor, and the "
+        "part of the MSE that is above the floor."
+    },
     section="A first attempt",
     hints=[
         "Square both numbers first. That gives the true error and the noise floor.",

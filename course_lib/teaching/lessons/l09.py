@@ -12,7 +12,8 @@ from course_lib.teaching.votes import Choice, Guess
 
 
 def pooled_mse(fold_mse: Floats, sizes: Rows) -> float:
-    return float(np.sum(sizes * fold_mse) / np.sum(sizes))
+    fold_rss = sizes * fold_mse
+    return float(np.sum(fold_rss) / np.sum(sizes))
 
 
 POOLED_MSE = Exercise(
@@ -23,6 +24,10 @@ POOLED_MSE = Exercise(
         for sizes in ([3, 2], [8, 5, 7, 4], [1, 6, 6])
     },
     examples=["fold_mse=np.array([25.0, 50]), sizes=np.array([3, 2])"],
+    clues={
+        "": "The pooled MSE is the total of all the rows' squared errors, divided by the number "
+        "of rows. Print each fold's part of that total."
+    },
     section="Pool the errors",
     hints=[
         "A fold's size times its MSE is the sum of its squared errors.",
@@ -57,6 +62,12 @@ def kfold_mse(model: Any, x: Floats, y: Floats, K: int, seed: int) -> float:
         model.fit(np.delete(x, fold), np.delete(y, fold))
         predictions[fold] = model.predict(x[fold])
     return cl.mse(y, predictions)
+
+
+def in_fold_order(model: Any, x: Floats, y: Floats, K: int, seed: int) -> float:
+    folds = np.array_split(np.random.default_rng(seed).permutation(len(y)), K)
+    by_fold = [model.fit(np.delete(x, fold), np.delete(y, fold)).predict(x[fold]) for fold in folds]
+    return cl.mse(y, np.concatenate(by_fold))
 
 
 def _errors(model: Any, x: Floats, y: Floats, cv: cl.KFold) -> list[Floats]:
@@ -151,6 +162,11 @@ KFOLD_MSE = Exercise(
             negated_the_row_numbers,
             "A fold is row numbers, not a mask, so `x[~fold]` is not the other rows. Use "
             "`np.delete(x, fold)`.",
+        ),
+        Mistake(
+            in_fold_order,
+            "The predictions are listed fold after fold, and `y` is in the table's order, so each "
+            "meets another row's target. Compare each fold's predictions with `y[fold]`.",
         ),
     ],
 )

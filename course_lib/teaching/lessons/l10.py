@@ -98,7 +98,8 @@ CHOOSE_AND_TEST = Exercise(
 def one_se_choice(fold_mse: Floats) -> int:
     means = fold_mse.mean(axis=1)
     best = fold_mse[np.argmin(means)]
-    limit = best.mean() + best.std(ddof=1) / np.sqrt(len(best))
+    standard_error = best.std(ddof=1) / np.sqrt(len(best))
+    limit = best.mean() + standard_error
     return int(np.flatnonzero(means <= limit)[0])
 
 

@@ -23,7 +23,14 @@ LAGS_BEFORE = Exercise(
         "t = 3, memory 3": answer(rng.normal(size=8).round(2), 3, 3),
         "t = 7, memory 2": answer(rng.normal(size=11).round(2), 7, 2),
     },
-    examples=["series=np.array([5.0, 11, 16, 23, 36, 58, 29]), t=5, memory=3"],
+    examples=[
+        "series=np.array([5.0, 11, 16, 23, 36, 58, 29]), t=5, memory=3",
+        "series=np.array([5.0, 11, 16, 23, 36, 58, 29]), t=6, memory=2",
+    ],
+    clues={
+        "": "The slice should hold exactly `memory` values, and the last of them should be the "
+        "one at position `t - 1`."
+    },
     section="The lag table",
     hints=[
         "`series[a:b]` starts at position a, and stops just before position b.",

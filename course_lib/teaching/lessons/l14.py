@@ -35,6 +35,10 @@ WEIGHTED_MSE = Exercise(
         for n, threshold in [(12, 1.5), (15, 5.0), (9, 2.0)]
     },
     examples=["x=np.array([4.0, 1, 3, 5, 2]), y=np.array([10.0, 1, 7, 14, 4]), threshold=3"],
+    clues={
+        "": "For each side, print its values of `y`, their MSE around their own mean, and the "
+        "side's share of the rows. The two shares add up to 1."
+    },
     section="Choosing a threshold",
     hints=[
         "With `left = y[x <= threshold]`, that side's MSE is `np.mean((left - left.mean()) ** 2)`.",

@@ -99,7 +99,8 @@ BAGGED = Exercise(
     mistakes=[
         Mistake(
             samples_ignored,
-            "Every tree saw the same rows, so they are all one tree. Fit each to its own sample.",
+            "These are the predictions of one tree that has seen all the rows. Each sample needs "
+            "its own tree, fitted to that sample's rows alone.",
         ),
         Mistake(
             only_x_resampled,
@@ -214,6 +215,10 @@ BEST_WEIGHT = Exercise(
         "y=np.array([7.0, 7]), a=np.array([7.0, 3]), b=np.array([3.0, 5])",
         "y=np.array([2.0, 6]), a=np.array([3.0, 5]), b=np.array([5.0, 1])",
     ],
+    clues={
+        "": "Print a few weights with their MSEs. At weight 0 the ensemble is `b`, and at weight "
+        "1 it is `a`. There are 101 weights to try."
+    },
     section="Learning the weights",
     hints=[
         "`np.linspace(0, 1, 101)` gives the weights. For each one, make the ensemble's "

@@ -17,7 +17,8 @@ Chunks = Iterable[tuple[Floats, Floats]]
 
 
 def ridge_score(residuals: Floats, slopes: Floats, penalty: float) -> float:
-    return float(np.sum(residuals**2) + penalty * np.sum(slopes**2))
+    rss, sum_of_squared_slopes = np.sum(residuals**2), np.sum(slopes**2)
+    return float(rss + penalty * sum_of_squared_slopes)
 
 
 def mean_for_sum(residuals: Floats, slopes: Floats, penalty: float) -> float:
@@ -198,6 +199,8 @@ SLOPE_IN_CHUNKS = Exercise(
         "the loop.",
     ],
     clues={
+        "": "Print the five totals after the loop. Each should be the same as if all the rows had "
+        "come in one chunk.",
         "keeping only totals": (
             "All the rows stay in memory. Add each chunk to the totals, and then forget it."
         ),
@@ -222,6 +225,13 @@ SLOPE_IN_CHUNKS = Exercise(
             "The slope is right, but all the rows stay in memory. A billion rows would be too "
             "many. Add each chunk to the totals, and then forget it.",
             kept_every_row=lambda chunks: slope_in_chunks(list(chunks)),
+        ),
+        mistake(
+            "This slope measures each row from its own chunk's means, so it misses how the chunks "
+            "differ from each other. The five totals need no means.",
+            centred_in_each_chunk=lambda chunks: slope_in_chunks(
+                (x - x.mean(), y - y.mean()) for x, y in chunks
+            ),
         ),
     ],
 )

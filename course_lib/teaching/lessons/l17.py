@@ -37,6 +37,10 @@ LATEST_ROWS = Exercise(
         "times=np.array([9, 4, 9, 7, 1]), count=2",
         "times=np.array([50, 20, 80, 50, 30, 10]), count=3",
     ],
+    clues={
+        "": "Print the `count` latest different times. The result has the position in `times` of "
+        "every row that has one of them."
+    },
     section="Lock the test rows away",
     hints=[
         "`np.unique(times)` gives each time once, earliest first. Which one starts the test?",

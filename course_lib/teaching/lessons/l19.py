@@ -44,6 +44,10 @@ PRECISION_AND_RECALL = Exercise(
     examples=[
         "y=np.array([1, 0, 1, 1, 1, 0]), p=np.array([0.9, 0.8, 0.5, 0.4, 0.3, 0.1]), threshold=0.5"
     ],
+    clues={
+        "": "Print three counts: the rows where you said yes, the rows that are yes, and the rows "
+        "that are both."
+    },
     section="Two ways to be wrong",
     hints=[
         "`p >= threshold` is a mask of the rows where you say yes. `np.sum` counts a mask.",
@@ -96,6 +100,10 @@ MY_LOG_LOSS = Exercise(
     forbids=("log_loss",),
     # These losses are in the lesson's table.
     examples=["y=np.array([1, 0, 0]), p=np.array([0.9, 0.5, 0.9])"],
+    clues={
+        "": "Print each row's probability of what happened, and then each row's loss. No loss is "
+        "negative, and the result is their mean."
+    },
     section="Score the probabilities",
     hints=[
         "A row with y = 1 got the probability `p`. A row with y = 0 got `1 - p`.",
@@ -138,6 +146,10 @@ MY_AUC = Exercise(
     probe=_probe_score,
     forbids=("roc_auc_score", "roc_curve"),
     examples=["y=np.array([0, 1, 0, 0, 1, 0]), p=np.array([0.2, 0.4, 0.4, 0.7, 0.9, 0.1])"],
+    clues={
+        "": "Print three counts: the pairs of a yes row and a no row, the pairs that the yes row "
+        "wins, and the ties."
+    },
     section="Score the order",
     hints=[
         "Separate the probabilities: `p[y == 1]` and `p[y == 0]`.",

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.stats.inputs import Floats
-from course_lib.teaching.exercise import Exercise, mistake
+from course_lib.teaching.exercise import Exercise, Mistake, mistake
 from course_lib.teaching.quiz import Question
 from course_lib.teaching.votes import Choice, Guess
 
@@ -87,6 +87,11 @@ def calibration_gap(y: Floats, p: Floats, low: float, high: float) -> float:
     return float(mean_probability - share_of_yes)
 
 
+def yes_out_of_all_rows(y: Floats, p: Floats, low: float, high: float) -> float:
+    in_bin = (low <= p) & (p < high)
+    return float(np.mean(p[in_bin]) - np.sum(y[in_bin]) / len(y))
+
+
 def _in_bin(p: Floats, low: float, high: float) -> Any:
     return (low <= p) & (p < high)
 
@@ -106,6 +111,10 @@ CALIBRATION_GAP = Exercise(
         "y=np.array([0, 1, 0, 1, 1, 0]), p=np.array([0.1, 0.2, 0.3, 0.3, 0.4, 0.6]), "
         "low=0.2, high=0.6"
     ],
+    clues={
+        "": "Print the bin's `p` and its `y`. The mean probability and the share of yes both come "
+        "from those rows alone."
+    },
     section="Can we trust the probabilities?",
     hints=[
         "Make a mask for the bin. Join two comparisons with `&`, each in brackets.",
@@ -135,6 +144,11 @@ CALIBRATION_GAP = Exercise(
         mistake(
             "Rows exactly at `high` are included. They belong to the next bin, so use `<`.",
             upper_edge_included=lambda y, p, low, high: np.mean((p - y)[(low <= p) & (p <= high)]),
+        ),
+        Mistake(
+            yes_out_of_all_rows,
+            "This share of yes is out of all the rows. Divide the bin's yes rows by the number of "
+            "rows in the bin. For a mask, that is its `sum`, not its `len`.",
         ),
     ],
 )

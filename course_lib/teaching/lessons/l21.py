@@ -12,8 +12,8 @@ from course_lib.teaching.votes import Choice, Guess
 
 def conformal_margin(y: Floats, y_hat: Floats, percent: int) -> float:
     sizes = np.sort(np.abs(y - y_hat))
-    k = int(np.ceil(percent * (len(y) + 1) / 100))
-    return float(sizes[k - 1])
+    k = np.ceil(percent * (len(y) + 1) / 100)
+    return float(sizes[int(k) - 1])
 
 
 def _kth(values: Floats, k: float) -> float:
@@ -106,6 +106,10 @@ COVERAGE = Exercise(
         "high=np.array([5.0, 8, 7, 8, 9, 7]), "
         "chosen=np.array([True, True, True, True, True, False])"
     ],
+    clues={
+        "": "Print two counts: the chosen rows, and the chosen rows that are inside their range. "
+        "The share is out of the chosen rows."
+    },
     section="Real rentals",
     hints=[
         "Make a mask of the rows that are inside. Join two comparisons with `&`, each in brackets.",
@@ -131,6 +135,13 @@ COVERAGE = Exercise(
         mistake(
             "This is the share that is outside. Coverage is the share that is inside.",
             share_outside=lambda *given: 1 - coverage(*given),
+        ),
+        mistake(
+            "This is the share of the inside rows that are chosen. The question asks the other "
+            "way round: the share of the chosen rows that are inside.",
+            share_that_are_chosen=lambda y, low, high, chosen: chosen[
+                (low <= y) & (y <= high)
+            ].mean(),
         ),
     ],
 )

@@ -35,6 +35,10 @@ RECENT_RMSE = Exercise(
         "y=np.array([11.0, 21, 13, 47]), y_hat=np.array([10.0, 20, 20, 30]), window=2",
         "y=np.array([11.0, 19, 25, 37]), y_hat=np.array([10.0, 20, 20, 30]), window=3",
     ],
+    clues={
+        "": "Print the rows of each window. Every window has exactly `window` rows, starts one "
+        "row after the one before, and gives one RMSE."
+    },
     section="Two kinds of change",
     hints=[
         "Loop over the row at which a window starts. Its rows are `start : start + window`.",
