@@ -65,6 +65,13 @@ def reply_to(key, form, right, wrong):
         ("a7-predict_minutes", 2, "+ minutes / 60", "+ minutes // 60", "set to 330"),
         ("a8-whom_to_call", 1, '["food", "furniture"]', '["food"]', "cost the same"),
         ("a8-whom_to_call", 3, '"Fri", "Sat"', '"Fri"', "Thu, Fri or Sat"),
+        # The steps of the small calls are worked by hand.
+        ("a5-backtest", 0, "forecasts[-1]", "forecasts[0]", "`forecast_by_origin` is [8, 3, 10]"),
+        ("a5-known_predictors", 1, "now - 6", "now - 7", "`latest_on_that_weekday` is 28"),
+        ("a6-best_split", 1, "side.mean()", "np.median(side)", "thresholds` is [2, 4, 3, 6]"),
+        ("a6-best_grouping", 0, "[y[labels == name].mean()", "[y[labels == name].sum()", "cut` is"),
+        ("a6-oob_mse", 1, ">= (3)", "> 3", "`rows_scored` is [3, 4]"),
+        ("a8-whom_to_call", 1, "4) > 2", "4) > 12", "far fewer customers"),
     ],
 )
 def test_the_reply_points_at_the_slip(key, form, right, wrong, said):

@@ -122,15 +122,19 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         real = series[ends[:, None] + late + np.arange(horizon)]
         return real, np.array([forecaster(past, horizon) for past in pasts])
 
-    def score(real: Any, made: Any) -> Any:
+    def scored(days: Any) -> Any:
         if form.scored == "total":
-            return cl.rmse(real.sum(axis=1), made.sum(axis=1))
-        if form.scored == "peak":
-            return cl.rmse(real.max(axis=1), made.max(axis=1))
-        return cl.rmse(real[:, -1], made[:, -1])
+            return days.sum(axis=1)
+        return days.max(axis=1) if form.scored == "peak" else days[:, -1]
+
+    def score(real: Any, made: Any) -> Any:
+        return cl.rmse(scored(real), scored(made))
 
     def reference(series: Any, forecaster: Any, min_train: int, horizon: int) -> Any:
-        return score(*stretches(series, forecaster, min_train, horizon))
+        real_by_origin, forecast_by_origin = map(
+            scored, stretches(series, forecaster, min_train, horizon)
+        )
+        return cl.rmse(real_by_origin, forecast_by_origin)
 
     def always_one_step(series: Any, forecaster: Any, min_train: int, horizon: int) -> Any:
         return reference(series, forecaster, min_train, 1)

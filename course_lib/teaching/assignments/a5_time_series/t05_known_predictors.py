@@ -136,8 +136,13 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return known[-1], weekdays[0], np.mean(week)
 
     def reference(series: Any, t: Any, horizon: int) -> Any:
-        known = series[: t - horizon + 1]
-        return three(known, known[t % 7 :: 7][::-1], known[-7:])
+        latest_known_day = t - horizon
+        latest_on_that_weekday = latest_known_day - (latest_known_day - t) % 7
+        return three(
+            series[: latest_known_day + 1],
+            series[latest_on_that_weekday::-7],
+            series[latest_known_day - 6 : latest_known_day + 1],
+        )
 
     def always_last_week(series: Any, t: Any, horizon: int) -> Any:
         known = series[: t - horizon + 1]

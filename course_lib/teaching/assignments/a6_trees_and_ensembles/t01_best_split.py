@@ -97,7 +97,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             return abs(np.mean(high) - np.mean(low))
         return np.average([np.mean(side**2) for side in errors], weights=weights)
 
-    def search(X: Any, y: Any, least: Any, weighted: bool = True, midway: bool = True) -> Any:
+    def splits(X: Any, y: Any, least: Any, weighted: bool = True, midway: bool = True) -> Any:
         found = []
         for column, order in enumerate(np.argsort(X, axis=0).T):
             x, targets = X[order, column], y[order]
@@ -105,6 +105,9 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
                 if x[k - 1] < x[k]:
                     threshold = (x[k - 1] + x[k]) / 2 if midway else x[k - 1]
                     found.append((score(targets[:k], targets[k:], weighted), column, threshold))
+        return found
+
+    def best_of(found: Any, y: Any) -> Any:
         scores = sorted(each[0] for each in found)
         rivals = scores[-2:] if form.score == "gap" else scores[:2]
         if len(y) < 10 and len(rivals) == 2 and np.isclose(*rivals):
@@ -113,22 +116,25 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return (*best[1:], best[0]) if form.private else best[1:]
 
     def reference(X: Any, y: Any, min_leaf: int) -> Any:
-        return search(X, y, min_leaf)
+        scores, columns, allowed_thresholds = map(
+            np.array, zip(*splits(X, y, min_leaf), strict=True)
+        )
+        return best_of(list(zip(scores, columns.tolist(), allowed_thresholds, strict=True)), y)
 
     def min_leaf_ignored(X: Any, y: Any, min_leaf: int) -> Any:
-        return search(X, y, 1)
+        return best_of(splits(X, y, 1), y)
 
     def more_than_min_leaf(X: Any, y: Any, min_leaf: int) -> Any:
-        return search(X, y, min_leaf + 1)
+        return best_of(splits(X, y, min_leaf + 1), y)
 
     def cut_at_a_value(X: Any, y: Any, min_leaf: int) -> Any:
-        return search(X, y, min_leaf, midway=False)
+        return best_of(splits(X, y, min_leaf, midway=False), y)
 
     others = []
     if form.score != "gap":
 
         def unweighted(X: Any, y: Any, min_leaf: int) -> Any:
-            return search(X, y, min_leaf, weighted=False)
+            return best_of(splits(X, y, min_leaf, weighted=False), y)
 
         message = "This scores each side by a mean, and takes no account of how many rows it has."
         others.append(cl.Mistake(unweighted, message))

@@ -108,8 +108,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return (group, min(scores)) if form.private else group
 
     def reference(labels: Any, y: Any) -> Any:
-        order, _, scores = cuts(labels, y)
-        return result(order[: np.argmin(scores) + 1], scores)
+        order, score_of_each_cut = cuts(labels, y)[::2]
+        return result(order[: np.argmin(score_of_each_cut) + 1], score_of_each_cut)
 
     def higher_group(labels: Any, y: Any) -> Any:
         order, _, scores = cuts(labels, y)

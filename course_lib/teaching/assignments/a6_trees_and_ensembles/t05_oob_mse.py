@@ -96,7 +96,8 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
     def missed_by(samples: Any, y: Any) -> Any:
         return np.array([np.bincount(rows, minlength=len(y)) == 0 for rows in samples])
 
-    def score(predictions: Any, voters: Any, y: Any) -> Any:
+    def combine(predictions: Any, voters: Any) -> Any:
+        """The rows that count, with the number of votes and the bag's prediction for each."""
         counts = voters.sum(axis=0)
         kept = counts > (2 if form.rows == "three" else 0)
         votes = np.where(voters, predictions, np.nan)[:, kept]
@@ -106,12 +107,15 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             agreed = (np.nanmin(votes, axis=0) + np.nanmax(votes, axis=0)) / 2
         else:
             agreed = np.nanmean(votes, axis=0)
-        if form.rows == "weighted":
-            return np.mean(np.repeat((y[kept] - agreed) ** 2, counts[kept]))
-        return np.mean((y[kept] - agreed) ** 2)
+        return np.flatnonzero(kept), counts[kept], agreed
+
+    def score(y: Any, rows: Any, counts: Any, agreed: Any) -> Any:
+        weights = counts if form.rows == "weighted" else None
+        return np.average((y[rows] - agreed) ** 2, weights=weights)
 
     def reference(predictions: Any, samples: Any, y: Any) -> Any:
-        return score(predictions, missed_by(samples, y), y)
+        rows_scored, times_missed, bag_predictions = combine(predictions, missed_by(samples, y))
+        return score(y, rows_scored, times_missed, bag_predictions)
 
     def unchanged(predictions: Any, samples: Any, y: Any) -> Any:
         return np.mean(np.mean((predictions - y) ** 2, axis=1, where=missed_by(samples, y)))
@@ -120,7 +124,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return np.mean((predictions - y)[missed_by(samples, y)] ** 2)
 
     def all_members(predictions: Any, samples: Any, y: Any) -> Any:
-        return score(predictions, np.ones(predictions.shape, bool), y)
+        return score(y, *combine(predictions, np.ones(predictions.shape, bool)))
 
     def no_vote_is_nan(predictions: Any, samples: Any, y: Any) -> Any:
         has_votes = missed_by(samples, y).any(axis=0).all()

@@ -258,7 +258,9 @@ def hidden(form: Form, student_id: str, seed: str) -> cl.Exercise:
             # The ideal's own rates differ with the goods, so the gap must be there beyond those too.
             if min(np.ptp(rates[:, 0]), np.ptp(np.diff(rates))) > 0.4 * due:
                 return "uneven at one cost"
-        if lean < 0.35 * due and calls.mean() < 0.9:
+        # Few calls make a small gap even if every one of them goes to a costly parcel.
+        is_even = lean < 0.35 * due and calls[~dear].mean() > 0.25 * calls[dear].mean()
+        if is_even and calls.mean() < 0.9:
             return "few calls, whatever the cost" if ratio < 0.6 else "whatever the cost"
         if not 0.6 <= ratio < 1.4:
             return "few calls" if ratio < 1 else "many calls"
