@@ -10,7 +10,7 @@ import numpy as np
 from course_lib.stats.inputs import Floats
 
 # An experiment runs the method up to five more times, which must not use up the cell's time.
-SLOWEST_SECONDS = 2.0
+SLOWEST_SECONDS = 3.0
 
 
 class Method:
