@@ -23,6 +23,8 @@ WORSE = "score(y, first) > score(y, second)"
 SHARE = "round(len(rows) * test_fraction)"
 # The task, its form, a piece of the solution, and what stands in its place.
 SLIPS = [
+    ("a1-best_intercept", 0, "y - slope * x", "abs(y - slope * x)"),
+    ("a1-best_intercept", 3, "np.mean(", "(lambda left: abs(np.mean(left)))("),
     ("a1-best_intercept", 1, ">=", ">"),
     ("a1-best_intercept", 2, " > ", " >= "),
     ("a1-gain", 0, "return 1 - cl.mse(y_test, predicted) / cl.mse(y_test, baseline)",

@@ -117,7 +117,12 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         area = rng.integers(60, 80) + rng.permutation([-17.0, -17, -4, 0, 0, 2, 3, 9, 24])
         rent = 600 + 12 * area + rng.normal(0, 100, len(area))
         return {
-            "a rising line": [answer(rng.uniform(4, 8), *flats(15)), answer(5.5, area, rent)],
+            "a rising line": [
+                answer(rng.uniform(4, 8), *flats(15)),
+                answer(5.5, area, rent),
+                # So steep that most of what is left is below zero.
+                answer(rng.uniform(90, 110), *flats(18)),
+            ],
             "a falling line": answer(rng.uniform(-8, -4), *flats(20)),
         }
 
@@ -137,6 +142,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         examples=[
             "2, np.array([3.0, 1, 8, 4, 5, 3]), np.array([9.0, 7, 30, 18, 13, 19])",
             "-0.5, np.array([5.0, 1, 2]), np.array([4.0, 9, 6])",
+            "10, np.array([3.0, 1, 8, 4]), np.array([9.0, 17, 30, 18])",
         ],
         clues={"": clue()},
         mistakes=[
