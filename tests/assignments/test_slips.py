@@ -101,6 +101,8 @@ def test_every_function_has_a_clue(key):
         ("a3-out_of_fold", 0, "rows [0, 1, 3, 4], and predict [5.25, 5.25]"),
         ("a3-out_of_fold", 2, "between 6 and 10"),
         ("a3-out_of_fold", 6, "fitted to should be 2."),
+        ("a4-machine_mse", 0, "`usual` of [5, 11, 7.4], and be predicted as [5, 11, 7.4]"),
+        ("a4-machine_mse", 3, "`usual` of [5, 7.4, 7.4], and be predicted as [5, 11, 11]"),
     ],
 )
 def test_a_clues_steps_are_those_worked_by_hand(key, form, step):

@@ -131,6 +131,8 @@ def visible(form: Form) -> Task:
 
 
 def hidden(form: Form, student_id: str) -> cl.Exercise:
+    from course_lib.teaching.plain import brief
+
     def summary(own: Any, overall: Any) -> Any:
         if len(own) < (3 if form.summary == "seasoned" else 1):
             return overall
@@ -192,6 +194,17 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "unequal folds": case([2, 8, 1, 3, 7, 2], 5),
         }
 
+    def clue() -> Any:
+        machine, y = np.array([1, 2, 1, 1, 2]), np.array([2, 9, 4, 9, 13])
+        usual = np.array([summary(y[machine == m], y.mean()) for m in (1, 2, 3)], dtype=float)
+        predicted = cl.Linear().fit(usual[machine - 1], y).predict(usual)
+        return (
+            "Only a split's training rows may go into `usual` and the line. If they have `machine` "
+            f"= {machine.tolist()} and `y` = {y.tolist()}, then machines 1, 2 and 3 should have a "
+            f"`usual` of {brief(usual.tolist())}, and be predicted as {brief(predicted.tolist())}. "
+            "Then pool the held-out squared errors over all rows."
+        )
+
     return cl.Exercise(
         name="machine_mse",
         reference=reference,
@@ -204,11 +217,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             "[(np.arange(5), np.arange(5, 11)), (np.arange(5, 11), np.arange(5))]",
         ],
         section="Lesson 11: A prediction from nothing",
-        clues={
-            "": "Check each step in turn: `usual` for the machines with training rows, `usual` "
-            "for the others, the line, and the MSE pooled over all rows. Only a split's training "
-            "rows may go into the first three.",
-        },
+        clues={"": clue()},
         mistakes=[
             cl.Mistake(
                 still_leaking,
