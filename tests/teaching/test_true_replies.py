@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from course_lib import Exercise, Mistake
+from course_lib.teaching.checks.calls import Call, steps_of
 from course_lib.teaching.judging import Outcome, check
 
 SCORES = Exercise(
@@ -90,6 +91,16 @@ def test_the_steps_shown_are_not_the_arguments_again():
     )
     message = check(task, lambda pair: np.cos(gap(pair))).message
     assert message.endswith("On the way to that, `sizes` is [1, 3].")
+
+
+def test_a_loops_counter_is_no_step_even_where_it_equals_an_argument():
+    def last_block(values, size):
+        for start in range(0, len(values), size):
+            total = values[start : start + size].sum()
+        return total / size
+
+    call = Call({"values": np.array([1.0, 2, 3, 4]), "size": 2}, 3.5)
+    assert steps_of(last_block, call) == {"total": [3, 7]}
 
 
 def blend(y, a, b, w):

@@ -105,10 +105,11 @@ def steps_of(reference: Function, call: Call) -> dict[str, list[Any]]:
         if frame.f_code is not reference.__code__:
             return None
         if event == "call":  # An argument's pieces are no steps, whatever they are then called.
-            given.extend(leaves(tuple(map(frame.f_locals.get, call.arguments))))
+            pieces = leaves(tuple(map(frame.f_locals.get, call.arguments)))
+            given.extend(piece for piece in pieces if isinstance(piece, np.ndarray))
         for name, value in frame.f_locals.items():
             is_given = name in call.arguments or any(value is piece for piece in given)
-            if not is_given and _is_numbers(value):
+            if not (is_given or name.startswith("_")) and _is_numbers(value):
                 rounds = history.setdefault(name, [])
                 if latest.get(name) is value:  # It is being filled in, so only the end matters.
                     rounds.pop()

@@ -184,12 +184,13 @@ def _relations(
         largest = int(np.argmax(np.abs(rights)))
         ratio, gap = gots[largest] / rights[largest], gots[largest] - rights[largest]
         yield (
-            Finding("constant_factor", "is the right one times one and the same number."),
+            Finding("constant_factor", "has every value out by the same factor."),
             lambda got, call: equal(got, right(call) * ratio),
         )
         yield (
             Finding(
-                "constant_gap", f"is too {'high' if gap > 0 else 'low'} by one and the same amount."
+                "constant_gap",
+                f"has every value too {'high' if gap > 0 else 'low'} by the same amount.",
             ),
             lambda got, call: equal(call.expected, np.array(got) - gap),
         )

@@ -69,7 +69,7 @@ def _of_one(
         # Properties are the checker's summary, which the learner would not know as their result.
         message = f"{subject} {'gives a wrong result' if exercise.probe else 'is not right'}."
     elif not exercise.probe and agree(exercise, got, expected):
-        message = f"{subject} is within 0.5%, but a step is rounded or slightly different."
+        message = f"{subject} is within 0.5%, but not right: a step differs, or was rounded."
     elif kind(got) != kind(expected):
         message = f"{subject} gives {kind(got)}, and should give {kind(expected)}."
     elif not exercise.probe:

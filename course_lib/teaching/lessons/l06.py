@@ -22,7 +22,7 @@ REDUCIBLE_SHARE = Exercise(
     reference=reducible_share,
     probe=lambda answer, rng: {
         f"RMSE {rmse} and noise SD {sd}": answer(rmse, sd)
-        for rmse, sd in [(50, 40), (7.5, 2), (0.9, 0.6)]
+        for rmse, sd in [(50, 40), (7.5, 2.5), (0.9, 0.6)]
     },
     examples=["true_rmse=5, noise_sd=3"],
     clues={

@@ -188,7 +188,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
 
     def probe(answer: Any, rng: np.random.Generator) -> Any:
         def case(degree: Any, n_sets: Any, n_hours: Any) -> Any:
-            kiln = cl.Population(lambda hours: 50 + 8 * np.sin(hours / 2), 2, (2, 14))
+            kiln = cl.Population(lambda hours: 2 + 8 * np.sin(hours / 2), 2, (2, 14))
             sets, grid = [kiln.sample(19 + k, rng) for k in range(n_sets)], kiln.grid(n_hours)
             if form.method == "clipped":
                 grid = 2 * grid - 8  # So far out that a curve leaves its tiles' range both ways.

@@ -162,7 +162,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
 
     def probe(answer: Any, rng: np.random.Generator) -> Any:
         def case(x: Any) -> Any:
-            y = rng.normal(25, 3, len(x))
+            y = rng.normal(1, 3, len(x))
             directions = np.linalg.qr(np.vander(x, 2 if form.third == "x" else 3))[0]
             hat = directions @ directions.T
             return answer(

@@ -153,7 +153,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             x = rng.permutation(40)[: len(fold)]
             if form.entry == "clipped":
                 x[:2] = -25, 90  # Far enough out to be predicted beyond the other rows' targets.
-            y = 200 + 3 * x + x**2 // 30 + rng.integers(-15, 16, len(x))
+            y = 3 * x + x**2 // 30 - 70 + rng.integers(-15, 16, len(x))
             results[case] = answer(degree, x, y, fold)
         return results
 

@@ -136,6 +136,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
         return known[-1], weekdays[0], np.mean(week)
 
     def reference(series: Any, t: Any, horizon: int) -> Any:
+        assert t - horizon >= 13  # Feedback must not make up a series without two known weeks.
         latest_known_day = t - horizon
         latest_on_that_weekday = latest_known_day - (latest_known_day - t) % 7
         return three(
