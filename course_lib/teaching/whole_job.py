@@ -19,9 +19,9 @@ OVERFIT_SHARE = 0.75
 _INACCURATE = f"There is no leak, but the RMSE on new jobs is above {WORST_RMSE} hours."
 FAULTS = LEAKS | {
     "target_leaks": (
-        f"The targets of the last {TEST_ROWS} rows affect the fit. `train_test_split` picks random "
-        "rows, unless you give it `shuffle=False`. Or do these rows help to choose a setting or a "
-        "column, or to compute a mean?"
+        f"The targets of the last {TEST_ROWS} rows affect the fit. Only the rows before them "
+        "may be fitted, averaged or used for a choice: print the row numbers that each step gets. "
+        "Note that `train_test_split` picks random rows, unless you give it `shuffle=False`."
     ),
     "not_a_pair": "Return two things: the fitted model, and then its test RMSE as one number.",
     "uses_invoice": (

@@ -161,8 +161,8 @@ WIN_SHARE = Exercise(
         ),
         Mistake(counted_losses, "This is the share that `second` wins. The lower error wins."),
         mistake(
-            "This is the result of the split with seed 0 alone. Every seed from 0 to `splits - 1` "
-            "must reach `cl.HoldOut`, and be counted before the `return`.",
+            "This is the result of the split with seed 0 alone. Each seed from 0 to `splits - 1` "
+            "needs its own split and its own comparison, and all of them count in the share.",
             one_seed=lambda first, second, x, y, splits: win_share(first, second, x, y, 1),
         ),
         Mistake(seeds_from_one, "The seeds run from 1. Start them at 0, as `range(splits)` does."),
