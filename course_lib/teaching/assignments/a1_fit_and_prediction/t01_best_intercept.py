@@ -152,7 +152,7 @@ def hidden(form: Form, student_id: str) -> cl.Exercise:
             ),
             cl.Mistake(
                 mean_of_y,
-                "This is the mean of `y`, whatever the slope. Take off the slope's part first.",
+                "This is the mean of `y`, whatever the slope. The slope's part must count too.",
             ),
             cl.Mistake(
                 median_left_over,
