@@ -23,9 +23,8 @@ def lag_table(series: Data, memory: int, horizon: int = 1) -> tuple[Floats, Floa
     check_long_enough(len(values), memory, horizon)
     times = np.arange(memory, len(values) - horizon + 1)
     y = with_horizon(values[times + horizon - 1], horizon)
-    return with_horizon(values_before(values, times, memory), horizon), y[:, 0] if y.shape[
-        1
-    ] == 1 else y
+    X = with_horizon(values_before(values, times, memory), horizon)
+    return X, y[:, 0] if y.shape[1] == 1 else y
 
 
 def values_before(values: Floats, times: Data, memory: int) -> Floats:

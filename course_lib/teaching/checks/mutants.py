@@ -306,8 +306,8 @@ def _slips(node: ast.AST, names: Sequence[str]) -> Iterator[tuple[Finding, ast.A
             words = f"gives `{first.id}` and `{second.id}` to a function the wrong way round"
             yield Finding("arguments_swapped", words), ast.Call(callee, [second, first], options)
         case ast.Return(ast.Call() | ast.BinOp() | ast.Name() as result):
-            size = ast.Return(ast.Call(ast.Name("abs", ast.Load()), [result], []))
-            yield Finding("sign_dropped", "takes an absolute value at the end"), size
+            unsigned = ast.Return(ast.Call(ast.Name("abs", ast.Load()), [result], []))
+            yield Finding("sign_dropped", "takes an absolute value at the end"), unsigned
         case ast.Call(ast.Attribute(module, "mean"), [ast.BinOp(misses, ast.Pow())]):
             words = "takes a variance, which subtracts the mean, where it needs a mean of squares"
             variance = ast.Attribute(module, "var", ast.Load())
